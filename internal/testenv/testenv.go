@@ -1,0 +1,58 @@
+// Package testenv finds the outside suites and tools that some tests use as
+// oracles. A missing one skips the test, or fails it if HONE_REQUIRE_ORACLES
+// is set, so that CI cannot pass by skipping.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+)
+
+// Missing ends a test that cannot run without the thing described.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("HONE_REQUIRE_ORACLES") != "" {
+		t.Fatalf("missing %s", what)
+	}
+	t.Skipf("missing %s", what)
+}
+
+// Tool returns the path of a program on PATH.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// SpecScripts returns the paths of the WebAssembly 2.0 test suite's scripts,
+// from the folder that HONE_SPEC_DIR names.
+func SpecScripts(t testing.TB) []string {
+	t.Helper()
+	dir := os.Getenv("HONE_SPEC_DIR")
+	scripts, err := filepath.Glob(filepath.Join(dir, "*.wast"))
+	if dir == "" || err != nil || len(scripts) == 0 {
+		Missing(t, "the WebAssembly test suite: set HONE_SPEC_DIR")
+	}
+	return scripts
+}
+
+// Count returns how many random cases a test should try: the number in the
+// named environment variable, or else usual.
+func Count(t testing.TB, variable string, usual int) int {
+	t.Helper()
+	text := os.Getenv(variable)
+	if text == "" {
+		return usual
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		t.Fatalf("%s: %v", variable, err)
+	}
+	return n
+}
