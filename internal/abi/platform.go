@@ -1,0 +1,30 @@
+package abi
+
+// Platform is what code is compiled for. Code runs only on a platform that is
+// equal to its own, or that differs by having more features.
+type Platform struct {
+	Arch     Arch
+	Features Features
+	// Portable code relies on no signal: it checks bounds and the stack itself,
+	// and polls for preemption. It has one pinned register rather than two.
+	Portable bool
+}
+
+// Arch is an instruction set, spelled as GOARCH spells it.
+type Arch string
+
+// The instruction sets that have a back end.
+const (
+	AMD64 Arch = "amd64"
+	ARM64 Arch = "arm64"
+)
+
+// Features are the extensions that code may use beyond its instruction set's
+// baseline, which is x86-64-v2 or Armv8.0.
+type Features uint32
+
+// The features of amd64.
+const (
+	// X86V3 is AVX, AVX2, BMI1, BMI2 and LZCNT, which CPUs have together.
+	X86V3 Features = 1 << iota
+)

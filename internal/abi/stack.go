@@ -1,0 +1,56 @@
+// Package abi holds what generated code and the runtime must agree on.
+//
+// Generated functions call each other by hone's own convention, whose register
+// lists are in each target. The runtime's entry and exit stubs rely on this much of it:
+//
+//	                    amd64                   arm64
+//	integer arguments   rdi, rsi, rdx, rcx      x0, x1, x2, x3
+//	integer result      rax                     x0
+//	kept by a callee    rbx, rbp, r10 to r15    x19 to x29; no vector register on either
+//	pinned 0, 1         r15, r14                x25, x26
+//	Go's g              r14, in portable mode   x28
+//	SP at a call        a multiple of 16; nothing below SP is in use
+package abi
+
+// Generated code runs on its own stack, which is aligned to its size. So the
+// stack's last words, and its lower limit, follow from SP alone.
+const (
+	// StackSize is the size and the alignment of a guest stack.
+	StackSize = 8 << 20
+
+	// StackReserve is the size of the stack's lowest part, which frames must not
+	// stay in. With guard pages it is inaccessible. In portable mode it is
+	// accessible, and each function checks SP against it.
+	StackReserve = 64 << 10
+
+	// UncheckedFrame is the largest frame that cannot step over the reserve. The
+	// prologue of a larger one checks that it fits, in either mode.
+	UncheckedFrame = StackReserve / 4
+)
+
+// Routine is a way out of generated code. The address of routine r is stored
+// r.Offset() bytes from the bottom of the stack, and it is reached by a call.
+type Routine uint8
+
+// The routines.
+const (
+	// RoutineTrap does not return. Its return address is a recorded trap site.
+	RoutineTrap Routine = iota
+	// RoutinePoll yields to Go. It keeps every register but the flags and the
+	// scratch ones (rax; x16, x17 and the link register), and SP may have any alignment the CPU allows.
+	RoutinePoll
+	// RoutineHost passes three integers to Go and returns one, as an ordinary function.
+	RoutineHost
+	// NumRoutines is the number of routines.
+	NumRoutines
+)
+
+// Offset returns where the address of r is stored, counted from the bottom of the stack.
+func (r Routine) Offset() int { return StackSize - 8*(int(r)+1) }
+
+// A poll compares the word at g+PreemptOffset, the goroutine's stackguard0,
+// with PreemptRequest, which the Go runtime stores there to ask it to yield.
+const (
+	PreemptOffset  = 16
+	PreemptRequest = -1314
+)

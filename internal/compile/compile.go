@@ -1,0 +1,54 @@
+// Package compile turns the functions of a unit into machine code: it holds the
+// table of passes, the runner that times, checks and shows them, and the workers.
+package compile
+
+import (
+	"context"
+	"errors"
+
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// Unit is a front end's set of functions, which call each other by symbol.
+type Unit interface {
+	// NumFuncs returns the number of functions. Their symbols count from 0.
+	NumFuncs() int
+	// Name returns the name of a function, for backtraces and reports.
+	Name(ssa.Symbol) string
+	// Size estimates the work in a function, so that large ones can start first.
+	Size(ssa.Symbol) int
+	// NewTranslator returns a translator for one goroutine.
+	NewTranslator() Translator
+}
+
+// Translator resets f and builds a function in it, or says what is wrong with its source.
+type Translator func(symbol ssa.Symbol, f *ssa.Func) error
+
+// Level says how hard to optimize.
+type Level uint8
+
+// The levels. The zero Level optimizes.
+const (
+	O2 Level = iota
+	O0
+)
+
+// Options say how to compile.
+type Options struct {
+	Platform abi.Platform
+	Level    Level
+	Settings tuning.Settings
+	Verify   bool // check the IR after each pass, and the register allocation
+	Workers  int  // 0 means GOMAXPROCS; the output does not depend on it
+}
+
+// HasBackEnd reports whether code can be generated for arch.
+func HasBackEnd(arch abi.Arch) bool { return arch == abi.AMD64 }
+
+// Compile compiles and links every function of a unit. If several fail, the
+// error is that of the lowest symbol.
+func Compile(ctx context.Context, unit Unit, options Options) (*Image, error) {
+	return nil, errors.ErrUnsupported
+}

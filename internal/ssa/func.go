@@ -1,0 +1,205 @@
+// Package ssa is hone's intermediate representation: a control-flow graph, not
+// necessarily reducible, in static single assignment form with block parameters.
+//
+// A function is a handful of tables that 32-bit handles index, so the collector
+// has little to scan and a worker can reuse one [Func] for all its work. The IR
+// has no undefined behaviour: whatever may be assumed is one of the [Flags].
+package ssa
+
+import "github.com/honejit/hone/internal/dense"
+
+// Func is a function. The zero Func is ready for [Func.Reset].
+type Func struct {
+	Name      string
+	Signature *Signature
+	Pointer   Type
+
+	// These three are indexed by Value. Appending a value may move Insts, so a
+	// pointer from Inst does not outlive the next new value or constant.
+	Insts []Inst
+	Pos   []Pos
+	Home  []Block // the block that a value stands in; NoBlock if it is floating
+
+	Blocks     []BlockData
+	Edges      []EdgeData
+	Vars       []Type
+	Slots      []SlotData
+	Vectors    []Vector
+	Signatures []*Signature // of calls
+
+	operands []Value  // of variadic instructions
+	cases    []uint32 // of switches
+	floating internTable
+	vectorAt map[Vector]uint64
+
+	graphVersion uint64
+	dominators   Dominators
+}
+
+// BlockData is a basic block. One without instructions has been removed, or not yet filled.
+type BlockData struct {
+	Params []Value
+	Insts  []Value // the last is the terminator
+	Preds  []Edge
+	Succs  []Edge
+	Weight float32 // executions per call of the function
+	Cold   bool    // the front end expects it to run rarely
+}
+
+// EdgeData is a control-flow edge. Several edges may join the same two blocks.
+type EdgeData struct {
+	From, To Block
+	Args     []Value // one for each parameter of To
+	Weight   float32 // traversals per call of the function
+
+	predIndex int32 // where it stands in the Preds of To
+}
+
+// SlotData is a piece of the stack frame. Its first contents are unspecified.
+type SlotData struct {
+	Size, Align int32 // Align is a power of two, at most 16
+	Name        string
+}
+
+// Vector is the bytes of a 128-bit constant, lane 0 first. A wider constant repeats them.
+type Vector [16]byte
+
+// Reset empties f and gives it an entry block, keeping its storage.
+func (f *Func) Reset(name string, signature *Signature, pointer Type) {
+	f.Name, f.Signature, f.Pointer = name, signature, pointer
+	f.Insts = append(f.Insts[:0], Inst{})
+	f.Pos = append(f.Pos[:0], 0)
+	f.Home = append(f.Home[:0], NoBlock)
+	f.Blocks, f.Edges = f.Blocks[:0], f.Edges[:0]
+	f.Vars, f.Slots = f.Vars[:0], f.Slots[:0]
+	f.Vectors, f.Signatures = f.Vectors[:0], f.Signatures[:0]
+	f.operands, f.cases = f.operands[:0], f.cases[:0]
+	f.floating.reset()
+	clear(f.vectorAt)
+
+	f.NewBlock()
+	for _, t := range signature.Params {
+		f.AddParam(Entry, t)
+	}
+}
+
+// Inst returns the instruction that computes v.
+func (f *Func) Inst(v Value) *Inst { return &f.Insts[v] }
+
+// Type returns the type of v.
+func (f *Func) Type(v Value) Type { return f.Insts[v].Type }
+
+// Block returns the data of b. The pointer does not outlive the next new block.
+func (f *Func) Block(b Block) *BlockData { return &f.Blocks[b] }
+
+// Edge returns the data of e. The pointer does not outlive the next new edge.
+func (f *Func) Edge(e Edge) *EdgeData { return &f.Edges[e] }
+
+// Terminator returns the last instruction of b.
+func (f *Func) Terminator(b Block) Value {
+	insts := f.Blocks[b].Insts
+	return insts[len(insts)-1]
+}
+
+// Args returns the operands of v, for reading and writing. The absent index of
+// a load or store is NoValue.
+func (f *Func) Args(v Value) []Value {
+	in := &f.Insts[v]
+	form := opInfos[in.Op].Form
+	if form == FormList {
+		return f.operands[in.Args[0]:in.Args[1]]
+	}
+	return in.Args[:formArity[form]]
+}
+
+// NewValue adds an instruction whose home is b. The caller puts it into b's list.
+func (f *Func) NewValue(in Inst, b Block, pos Pos) Value {
+	f.Insts = append(f.Insts, in)
+	f.Pos = append(f.Pos, pos)
+	f.Home = append(f.Home, b)
+	return Value(len(f.Insts) - 1)
+}
+
+// NewList stores the operands of a variadic instruction, and returns its Args.
+func (f *Func) NewList(parts ...[]Value) [3]Value {
+	start := len(f.operands)
+	for _, part := range parts {
+		f.operands = append(f.operands, part...)
+	}
+	return [3]Value{Value(start), Value(len(f.operands))}
+}
+
+// CallImm returns the immediate of a call.
+func (f *Func) CallImm(callee Symbol, signature *Signature) uint64 {
+	f.Signatures = append(f.Signatures, signature)
+	return uint64(len(f.Signatures)-1)<<32 | uint64(callee)
+}
+
+// CallSignature returns the signature of an OpCall or OpCallIndirect.
+func (f *Func) CallSignature(call Value) *Signature { return f.Signatures[f.Insts[call].Imm>>32] }
+
+// CasesImm stores a switch's table of successor numbers, and returns its immediate.
+func (f *Func) CasesImm(cases []uint32) uint64 {
+	start := len(f.cases)
+	f.cases = append(f.cases, cases...)
+	return uint64(len(f.cases))<<32 | uint64(start)
+}
+
+// Cases returns a switch's table of successor numbers, for reading and writing.
+func (f *Func) Cases(v Value) []uint32 {
+	imm := f.Insts[v].Imm
+	return f.cases[uint32(imm) : imm>>32]
+}
+
+// NewVar adds a variable.
+func (f *Func) NewVar(t Type) Var {
+	f.Vars = append(f.Vars, t)
+	return Var(len(f.Vars) - 1)
+}
+
+// NewSlot adds a stack slot.
+func (f *Func) NewSlot(slot SlotData) Slot {
+	f.Slots = append(f.Slots, slot)
+	return Slot(len(f.Slots) - 1)
+}
+
+// NewBlock adds an empty block.
+func (f *Func) NewBlock() Block {
+	b := dense.Extend(&f.Blocks)
+	*b = BlockData{Params: b.Params[:0], Insts: b.Insts[:0], Preds: b.Preds[:0], Succs: b.Succs[:0], Weight: 1}
+	f.graphVersion++
+	return Block(len(f.Blocks) - 1)
+}
+
+// AddParam adds a parameter to b. The caller adds an argument to each edge into b.
+func (f *Func) AddParam(b Block, t Type) Value {
+	v := f.NewValue(Inst{Op: OpParam, Type: t}, b, 0)
+	f.Blocks[b].Params = append(f.Blocks[b].Params, v)
+	return v
+}
+
+// Replace makes old another name for v, which must dominate old's uses. The
+// pass drops old from its block, and resolves every operand before it ends.
+func (f *Func) Replace(old, v Value) {
+	f.Insts[old] = Inst{Op: OpAlias, Type: f.Insts[old].Type, Args: [3]Value{v}}
+}
+
+// Resolve returns the value that v stands for after any replacements.
+func (f *Func) Resolve(v Value) Value {
+	if f.Insts[v].Op != OpAlias {
+		return v
+	}
+	return f.resolveChain(v)
+}
+
+func (f *Func) resolveChain(v Value) Value {
+	end := v
+	for f.Insts[end].Op == OpAlias {
+		end = f.Insts[end].Args[0]
+	}
+	for v != end {
+		link := &f.Insts[v].Args[0]
+		v, *link = *link, end
+	}
+	return end
+}
