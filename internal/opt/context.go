@@ -1,0 +1,23 @@
+// Package opt holds the passes that rewrite the IR, one to a file. Each is a
+// function of a [Context]. Which passes run, and in what order, is for the
+// pipeline to say, as are timing, dumping and verifying.
+//
+// Every pass but [BuildSSA] needs a function without variables or unreachable
+// blocks, and leaves it so.
+package opt
+
+import (
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// Context is what a pass works on. It is ready once the exported fields are
+// set. A worker keeps one, so that the passes reuse their storage.
+type Context struct {
+	Func     *ssa.Func
+	Settings tuning.Settings
+	Record   *tuning.Record
+
+	ssaBuilder ssaBuilder
+	deadCode   deadCode
+}
