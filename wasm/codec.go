@@ -1,0 +1,143 @@
+package wasm
+
+import (
+	"fmt"
+	"math"
+)
+
+// Scalar is a Go type that typed calls and host functions pass as one value.
+// WebAssembly integers have no sign, so either Go type may stand for one.
+type Scalar interface {
+	int32 | uint32 | int64 | uint64 | float32 | float64 | ExternRef
+}
+
+// Result is what a typed function returns: a [Scalar], [Void], [Pair] or
+// [Triple]. Go cannot state that, so another type is an error when it is bound or imported.
+type Result any
+
+// Void is the [Result] of a function that returns nothing.
+type Void struct{}
+
+// Pair is the [Result] of a function that returns two values.
+type Pair[A, B Scalar] struct {
+	First  A
+	Second B
+}
+
+// Triple is the [Result] of a function that returns three values.
+type Triple[A, B, C Scalar] struct {
+	First  A
+	Second B
+	Third  C
+}
+
+// The Go compiler makes a copy of these four for each underlying type, and folds
+// the tests away, which it cannot do for a type switch.
+
+func isFloat[T Scalar]() bool { return T(1)/T(2) != 0 }
+
+func isFloat32[T Scalar]() bool { return isFloat[T]() && T(1<<24)+T(1) == T(1<<24) }
+
+func toWord[T Scalar](x T) uint64 {
+	switch {
+	case isFloat32[T]():
+		return uint64(math.Float32bits(float32(x)))
+	case isFloat[T]():
+		return math.Float64bits(float64(x))
+	}
+	return uint64(x)
+}
+
+func fromWord[T Scalar](word uint64) T {
+	switch {
+	case isFloat32[T]():
+		return T(math.Float32frombits(uint32(word)))
+	case isFloat[T]():
+		return T(math.Float64frombits(word))
+	}
+	return T(word)
+}
+
+func typeOf[T Scalar]() ValueType {
+	switch any(T(0)).(type) {
+	case int32, uint32:
+		return TypeI32
+	case int64, uint64:
+		return TypeI64
+	case float32:
+		return TypeF32
+	case float64:
+		return TypeF64
+	}
+	return TypeExternRef
+}
+
+// codec moves a Result to and from the words that generated code uses.
+type codec[R Result] struct {
+	types []ValueType
+	read  func(words []uint64) R
+	write func(words []uint64, result R)
+}
+
+// tuple is a Result that is not a scalar. Its method returns its own codec.
+type tuple interface{ codec() any }
+
+func codecOf[R Result]() (codec[R], error) {
+	var zero R
+	var found any
+	switch zero := any(zero).(type) {
+	case int32:
+		found = scalarCodec[int32]()
+	case uint32:
+		found = scalarCodec[uint32]()
+	case int64:
+		found = scalarCodec[int64]()
+	case uint64:
+		found = scalarCodec[uint64]()
+	case float32:
+		found = scalarCodec[float32]()
+	case float64:
+		found = scalarCodec[float64]()
+	case ExternRef:
+		found = scalarCodec[ExternRef]()
+	case tuple:
+		found = zero.codec()
+	}
+	c, ok := found.(codec[R])
+	if !ok {
+		return c, fmt.Errorf("result type %T is not a wasm.Scalar, Void, Pair or Triple", zero)
+	}
+	return c, nil
+}
+
+func scalarCodec[T Scalar]() codec[T] {
+	return codec[T]{
+		[]ValueType{typeOf[T]()},
+		func(w []uint64) T { return fromWord[T](w[0]) },
+		func(w []uint64, x T) { w[0] = toWord(x) },
+	}
+}
+
+func (Void) codec() any {
+	return codec[Void]{nil, func([]uint64) Void { return Void{} }, func([]uint64, Void) {}}
+}
+
+func (Pair[A, B]) codec() any {
+	return codec[Pair[A, B]]{
+		[]ValueType{typeOf[A](), typeOf[B]()},
+		func(w []uint64) Pair[A, B] { return Pair[A, B]{fromWord[A](w[0]), fromWord[B](w[1])} },
+		func(w []uint64, r Pair[A, B]) { w[0], w[1] = toWord(r.First), toWord(r.Second) },
+	}
+}
+
+func (Triple[A, B, C]) codec() any {
+	return codec[Triple[A, B, C]]{
+		[]ValueType{typeOf[A](), typeOf[B](), typeOf[C]()},
+		func(w []uint64) Triple[A, B, C] {
+			return Triple[A, B, C]{fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2])}
+		},
+		func(w []uint64, r Triple[A, B, C]) {
+			w[0], w[1], w[2] = toWord(r.First), toWord(r.Second), toWord(r.Third)
+		},
+	}
+}
