@@ -77,7 +77,7 @@ func (d *decoder) sectionID(file *module.Cursor) module.SectionID {
 	switch place := slices.Index(module.SectionOrder[:], id); {
 	case id == module.CustomSection:
 	case place < 0:
-		file.Fail(offset, "malformed section id %d", id)
+		file.Fail(offset, "malformed section id %d: not in WebAssembly 2.0", id)
 	case place < d.passed:
 		file.Fail(offset, "unexpected content after last section: section %d is repeated or out of order", id)
 	default:
@@ -105,7 +105,7 @@ func (d *decoder) checkCounts(file *module.Cursor) {
 }
 
 // maxPresized is the most entries that are allocated on a count's word alone.
-const maxPresized = 1 << 14
+const maxPresized = 1 << 18
 
 // appendVector reads a vector of what and appends it to list, which may grow to limit entries.
 func appendVector[T any](d *decoder, list []T, limit int, what string, read func() T) []T {

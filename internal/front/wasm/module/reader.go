@@ -3,7 +3,7 @@ package module
 import "encoding/binary"
 
 // An Instruction is an opcode with its immediates. The opcode's Immediate says
-// which fields are set; the others keep whatever they held before.
+// which fields are set; the others hold nothing of meaning.
 type Instruction struct {
 	Op        Opcode
 	Align     uint8 // a base-2 logarithm
@@ -75,10 +75,18 @@ func (r *Reader) Next(in *Instruction) bool {
 			return false
 		}
 		info = &opcodes[in.Op]
+	} else if uint(pos+1) < uint(len(data)) {
+		// Most instructions have no immediate, or one number of one byte.
+		// Reading both kinds alike spares a branch that predicts badly.
+		next, numbers := data[pos+1], member(oneNumber, info.Imm)
+		if member(oneNumber|1<<ImmNone, info.Imm) != 0 && int(next>>7)&numbers == 0 {
+			in.Index, in.Bits = uint32(next), uint64(uint32(signExtend(int64(next), 7)))
+			r.pos += numbers
+			return true
+		}
 	}
 	switch info.Imm {
 	case ImmNone:
-		return true
 	case ImmLabel, ImmFunc, ImmLocal, ImmGlobal, ImmTable, ImmData, ImmElem:
 		in.Index = r.U32()
 	case ImmI32:
@@ -95,6 +103,12 @@ func (r *Reader) Next(in *Instruction) bool {
 	return r.err == nil
 }
 
+// oneNumber is the set of the frequent immediates that are one LEB128 number of 32 bits.
+const oneNumber = 1<<ImmLabel | 1<<ImmFunc | 1<<ImmLocal | 1<<ImmGlobal | 1<<ImmI32
+
+// member returns 1 if kind is in set, or else 0.
+func member(set uint64, kind Immediate) int { return int(set >> (kind & 63) & 1) }
+
 // prefixed replaces in.Op, a byte that is no instruction by itself, with the
 // instruction that it starts.
 func (r *Reader) prefixed(in *Instruction) bool {
@@ -105,12 +119,12 @@ func (r *Reader) prefixed(in *Instruction) bool {
 	case VectorPrefix:
 		first, end = firstVector, NumOpcodes
 	default:
-		r.Fail(in.Offset, "illegal opcode %#02x", uint16(in.Op))
+		r.Fail(in.Offset, "illegal opcode %#02x: not in WebAssembly 2.0", uint16(in.Op))
 		return false
 	}
 	code := r.U32()
 	if code >= uint32(end-first) || !(first + Opcode(code)).Defined() {
-		r.Fail(in.Offset, "illegal opcode %#02x %#02x", uint16(in.Op), code)
+		r.Fail(in.Offset, "illegal opcode %#02x %#02x: not in WebAssembly 2.0", uint16(in.Op), code)
 	}
 	in.Op = first + Opcode(code)
 	return r.err == nil

@@ -59,9 +59,6 @@ func checkVerdict(t *testing.T, c script.Command) {
 	case script.AssertMalformed:
 		// Which of several faults is met first depends on the parser, so the message is not compared.
 		right = err != nil && inBinary == (c.Module.Form == script.Binary) && (!inBinary || fault.Kind == module.Malformed)
-		if right && !strings.Contains(err.Error(), c.Message) {
-			t.Logf("line %d: expected %q, got: %v", c.Line, c.Message, err)
-		}
 	default:
 		right = err == nil
 	}
