@@ -50,15 +50,35 @@ func (s *Scanner) lex() (Kind, string) {
 		s.skipSpace()
 		return Open, s.word()
 	case '"':
-		s.skipString()
-		s.expectSeparator(start)
-		return String, s.source[start:s.pos]
+		return String, s.quoted().Text
+	}
+	if strings.HasPrefix(s.source[start:], `$"`) {
+		return ID, s.quotedID()
 	}
 	word := s.word()
 	if len(word) > 1 && word[0] == '$' {
 		return ID, word
 	}
 	return Atom, word
+}
+
+func (s *Scanner) quoted() Token {
+	start := s.pos
+	s.skipString()
+	s.expectSeparator(start)
+	return Token{String, s.source[start:s.pos], start}
+}
+
+// quotedID reads $"name" as $name. The form is from WebAssembly 3.0, but
+// disassemblers write it for any module with such names as C++'s.
+func (s *Scanner) quotedID() string {
+	s.pos++
+	t := s.quoted()
+	name := s.nameIn(t)
+	if name == "" {
+		s.Fail(t.Offset, "empty identifier")
+	}
+	return "$" + name
 }
 
 // word reads a run of identifier characters, which may be empty.

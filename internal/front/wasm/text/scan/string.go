@@ -10,7 +10,8 @@ import (
 func (s *Scanner) Strings() []byte {
 	var joined []byte
 	for s.Token.Kind == String {
-		joined = s.appendString(joined)
+		joined = s.appendString(joined, s.Token)
+		s.Next()
 	}
 	return joined
 }
@@ -21,17 +22,21 @@ func (s *Scanner) Name() string {
 		s.Unexpected("a string")
 		return ""
 	}
-	offset := s.Token.Offset
-	name := s.appendString(nil)
+	name := s.nameIn(s.Token)
+	s.Next()
+	return name
+}
+
+func (s *Scanner) nameIn(t Token) string {
+	name := s.appendString(nil, t)
 	if !utf8.Valid(name) {
-		s.Fail(offset, "malformed UTF-8 encoding")
+		s.Fail(t.Offset, "malformed UTF-8 encoding")
 	}
 	return string(name)
 }
 
-// appendString consumes the current token, a string, and appends its bytes to out.
-func (s *Scanner) appendString(out []byte) []byte {
-	t := s.Token
+// appendString appends the bytes of t, a string, to out.
+func (s *Scanner) appendString(out []byte, t Token) []byte {
 	for i, end := 1, len(t.Text)-1; i < end; i++ {
 		switch c := t.Text[i]; {
 		case c < ' ' || c == 0x7f:
@@ -48,7 +53,6 @@ func (s *Scanner) appendString(out []byte) []byte {
 			i += length
 		}
 	}
-	s.Next()
 	return out
 }
 
