@@ -80,7 +80,7 @@ var faults = map[string]string{
 	"(func block $a end br $a)":                 "1:23: unknown label $a",
 	"(func block (block end))":                  "1:20: unexpected token end",
 	`(func $"")`:                                "1:8: empty identifier",
-	`(func $"`:                                  "1:8: unclosed string",
+	`(func $"\0`:                                "1:8: unclosed string",
 	"(func block)":                              "1:12: unexpected token ), expected end",
 	"(func (i32.eqz i32.const 0))":              "1:16: unexpected token i32.const",
 	`(memory 1) (func (import "a" "b"))`:        "1:18: import after memory",

@@ -66,6 +66,9 @@ func (s *Scanner) quoted() Token {
 	start := s.pos
 	s.skipString()
 	s.expectSeparator(start)
+	if s.Failed() {
+		return Token{String, `""`, start} // a String is always closed
+	}
 	return Token{String, s.source[start:s.pos], start}
 }
 
