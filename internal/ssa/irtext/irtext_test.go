@@ -2,6 +2,7 @@ package irtext_test
 
 import (
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -116,6 +117,16 @@ b0:
     return -1
 }
 `)
+}
+
+func TestManualsExampleIsSound(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/ir.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if funcs := parse(t, strings.Split(string(manual), "```")[1]); len(funcs) != 1 {
+		t.Errorf("got %d functions", len(funcs))
+	}
 }
 
 func TestErrors(t *testing.T) {
