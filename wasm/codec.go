@@ -75,7 +75,7 @@ func typeOf[T Scalar]() ValueType {
 // codec moves a Result to and from the words that generated code uses.
 type codec[R Result] struct {
 	types []ValueType
-	read  func(words []uint64) R
+	read  func(first, second, third uint64) R // no slice, which would escape
 	write func(words []uint64, result R)
 }
 
@@ -113,19 +113,19 @@ func codecOf[R Result]() (codec[R], error) {
 func scalarCodec[T Scalar]() codec[T] {
 	return codec[T]{
 		[]ValueType{typeOf[T]()},
-		func(w []uint64) T { return fromWord[T](w[0]) },
+		func(x, _, _ uint64) T { return fromWord[T](x) },
 		func(w []uint64, x T) { w[0] = toWord(x) },
 	}
 }
 
 func (Void) codec() any {
-	return codec[Void]{nil, func([]uint64) Void { return Void{} }, func([]uint64, Void) {}}
+	return codec[Void]{nil, func(_, _, _ uint64) Void { return Void{} }, func([]uint64, Void) {}}
 }
 
 func (Pair[A, B]) codec() any {
 	return codec[Pair[A, B]]{
 		[]ValueType{typeOf[A](), typeOf[B]()},
-		func(w []uint64) Pair[A, B] { return Pair[A, B]{fromWord[A](w[0]), fromWord[B](w[1])} },
+		func(x, y, _ uint64) Pair[A, B] { return Pair[A, B]{fromWord[A](x), fromWord[B](y)} },
 		func(w []uint64, r Pair[A, B]) { w[0], w[1] = toWord(r.First), toWord(r.Second) },
 	}
 }
@@ -133,8 +133,8 @@ func (Pair[A, B]) codec() any {
 func (Triple[A, B, C]) codec() any {
 	return codec[Triple[A, B, C]]{
 		[]ValueType{typeOf[A](), typeOf[B](), typeOf[C]()},
-		func(w []uint64) Triple[A, B, C] {
-			return Triple[A, B, C]{fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2])}
+		func(x, y, z uint64) Triple[A, B, C] {
+			return Triple[A, B, C]{fromWord[A](x), fromWord[B](y), fromWord[C](z)}
 		},
 		func(w []uint64, r Triple[A, B, C]) {
 			w[0], w[1], w[2] = toWord(r.First), toWord(r.Second), toWord(r.Third)

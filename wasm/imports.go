@@ -5,8 +5,10 @@ import "sync"
 // Extern is something that can be imported: a [*HostFunc], [*Func], [*Table],
 // [*Memory] or [*Global].
 type Extern interface {
-	// export returns where the extern lives. A host function lives nowhere.
-	export() handle
+	// externType returns the extern's type as it is now, or nil if it is a nil pointer.
+	externType() ExternType
+	// home returns the instance that keeps the extern, or nil if an importer needs no link to one.
+	home() *Instance
 }
 
 // Imports is a set of externs by module and name. Build it once and give it to
@@ -31,7 +33,7 @@ func (s *Imports) Define(module, name string, extern Extern) *Imports {
 
 // DefineInstance adds every export of an instance under one module name, and returns the set.
 func (s *Imports) DefineInstance(module string, instance *Instance) *Imports {
-	for _, export := range instance.module.decoded.Exports {
+	for _, export := range instance.code.module.Exports {
 		s.Define(module, export.Name, instance.Export(export.Name))
 	}
 	return s

@@ -1,6 +1,41 @@
 package wasm
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
+
+// typedWords holds the arguments of a typed call, and then its results.
+type typedWords [6]uint64
+
+// boundFunc is a function whose type has been checked against a Go type.
+type boundFunc[R Result] struct {
+	Func
+	codec[R]
+	params int
+}
+
+func bind[R Result](instance *Instance, name string, params ...ValueType) (*boundFunc[R], error) {
+	f := instance.Func(name)
+	if f == nil {
+		return nil, fmt.Errorf("no function is exported as %q", name)
+	}
+	results, err := codecOf[R]()
+	if err != nil {
+		return nil, fmt.Errorf("export %q: %w", name, err)
+	}
+	if !sameType(f.signature(), params, results.types) {
+		return nil, fmt.Errorf("export %q is %v, not %v", name, f.Type(), FuncType{params, results.types})
+	}
+	return &boundFunc[R]{*f, results, len(params)}, nil
+}
+
+func (b *boundFunc[R]) call(ctx context.Context, words *typedWords) (result R, err error) {
+	if err := b.invoke(ctx, words[:b.params], words[:len(b.types)]); err != nil {
+		return result, err
+	}
+	return b.read(words[0], words[1], words[2]), nil
+}
 
 // Func0 returns an exported function of no parameters as a Go function. It
 // fails if there is no such export, or if its type is not the one asked for.

@@ -3,7 +3,7 @@ package wasm
 // typedHost returns a host function, still without its body, and the writer of its results.
 func typedHost[R Result](params ...ValueType) (*HostFunc, func([]uint64, R)) {
 	results, err := codecOf[R]()
-	return &HostFunc{typ: FuncType{params, results.types}, words: max(len(params), len(results.types)), err: err}, results.write
+	return newHostFunc(FuncType{params, results.types}, err), results.write
 }
 
 // Host0 makes a host function of no parameters, whose WebAssembly type follows

@@ -133,6 +133,12 @@ func funcTypeOf(t *module.FuncType) FuncType {
 	return FuncType{convert(t.Params), convert(t.Results)}
 }
 
+// sameType compares a module's function type with lists of types, without allocating.
+func sameType(t *module.FuncType, params, results []ValueType) bool {
+	same := func(a module.ValType, b ValueType) bool { return ValueType(a) == b }
+	return slices.EqualFunc(t.Params, params, same) && slices.EqualFunc(t.Results, results, same)
+}
+
 // externTypeOf returns the declared type of an entry of one of m's index spaces.
 func externTypeOf(m *module.Module, kind module.ExternKind, index uint32) ExternType {
 	switch kind {

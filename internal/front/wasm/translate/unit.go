@@ -28,6 +28,7 @@ type Unit struct {
 	Module       *module.Module
 	Layout       *layout.Context
 	Declarations *validate.Context
+	Binary       []byte // what Module was decoded from, if the unit came from Read
 
 	portable   bool
 	signatures []ssa.Signature // by type index

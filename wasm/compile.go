@@ -1,0 +1,152 @@
+package wasm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/engine"
+	"github.com/honejit/hone/internal/front/wasm/translate"
+	"github.com/honejit/hone/internal/object/precompiled"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// Level says how hard to optimize.
+type Level uint8
+
+// The levels. The zero Level optimizes.
+const (
+	O2 = Level(compile.O2)
+	O0 = Level(compile.O0)
+)
+
+// Options say how to compile. A nil *Options means the defaults. Where guard
+// pages or machine code cannot be had, Portable or Interpreter is chosen unasked.
+type Options struct {
+	Level       Level
+	Portable    bool     // check bounds and poll in code, and use no signals
+	Interpreter bool     // generate no machine code
+	Verify      bool     // check the compiler's work after each pass
+	Settings    []string // knobs, each as KNOB=VALUE
+	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
+}
+
+// mode returns how code with these options runs in this process.
+func (o *Options) mode() engine.Mode {
+	switch {
+	case o != nil && o.Interpreter:
+		return engine.Interpreter
+	case o != nil && o.Portable:
+		return engine.Choose(engine.Portable)
+	}
+	return engine.Choose(engine.GuardPages)
+}
+
+func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
+	o = cmp.Or(o, &Options{})
+	if o.Level != O2 && o.Level != O0 || o.Workers < 0 {
+		return compile.Options{}, fmt.Errorf("invalid options: level %d, %d workers", o.Level, o.Workers)
+	}
+	settings, err := tuning.ParseSettings(o.Settings...)
+	return compile.Options{
+		Platform: platform, Level: compile.Level(o.Level), Settings: settings, Verify: o.Verify,
+		Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
+	}, err
+}
+
+// Compile compiles a module in the binary or text format, and keeps no
+// reference to source. It refuses a precompiled file with [ErrPrecompiled].
+func Compile(ctx context.Context, source []byte, options *Options) (*Module, error) {
+	mode := options.mode()
+	unit, compiler, err := prepare(bytes.Clone(source), mode.Platform(), options)
+	if err != nil {
+		return nil, err
+	}
+	program, err := engine.Compile(ctx, unit, mode, compiler)
+	if err != nil {
+		return nil, translate.Locate(source, err)
+	}
+	return newModule(unit, program), nil
+}
+
+func prepare(source []byte, platform abi.Platform, options *Options) (*translate.Unit, compile.Options, error) {
+	compiler, err := options.forCompiler(platform)
+	if err != nil {
+		return nil, compiler, err
+	}
+	if IsPrecompiled(source) {
+		return nil, compiler, ErrPrecompiled
+	}
+	unit, err := translate.Read(source, platform)
+	return unit, compiler, err
+}
+
+// Precompile compiles a module into the bytes of a precompiled file. The code
+// is for this machine if arch is "", and else for any CPU of that GOARCH.
+func Precompile(ctx context.Context, source []byte, arch string, options *Options) ([]byte, error) {
+	platform := options.mode().Platform()
+	if arch != "" {
+		platform = abi.Platform{Arch: abi.Arch(arch), Portable: options != nil && options.Portable}
+	}
+	if !compile.HasBackEnd(platform.Arch) || options != nil && options.Interpreter {
+		return nil, fmt.Errorf("cannot precompile for %q with these options: there would be no machine code", platform.Arch)
+	}
+	unit, compiler, err := prepare(source, platform, options)
+	if err != nil {
+		return nil, err
+	}
+	image, err := compile.Compile(ctx, unit, compiler)
+	if err != nil {
+		return nil, translate.Locate(source, err)
+	}
+	return precompiled.Encode(unit.Binary, platform, image), nil
+}
+
+// IsPrecompiled reports whether data starts as a precompiled file does. Its first 16 bytes suffice.
+func IsPrecompiled(data []byte) bool { return precompiled.HasMagic(data) }
+
+// LoadPrecompiled loads a copy of what [Precompile] returned. That is to trust
+// it as native code: the file is checked for damage, but not for malice.
+//
+// If the code is for another version of hone, another CPU or another mode, the
+// module that the file carries is compiled again, with the options.
+func LoadPrecompiled(ctx context.Context, data []byte, options *Options) (*Module, error) {
+	file, err := engine.ReadPrecompiled(data)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, file, options)
+}
+
+// LoadPrecompiledFile is [LoadPrecompiled] of a file, which it maps rather than
+// reads. While the module is in use the file may be replaced, but not written to.
+func LoadPrecompiledFile(ctx context.Context, path string, options *Options) (*Module, error) {
+	file, err := engine.OpenPrecompiled(path)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, file, options)
+}
+
+func load(ctx context.Context, file *engine.Precompiled, options *Options) (*Module, error) {
+	defer runtime.KeepAlive(file)
+	mode := options.mode()
+	if !file.Fits(mode) {
+		return Compile(ctx, file.Module(), options)
+	}
+	unit, _, err := prepare(file.Module(), mode.Platform(), options)
+	if err != nil {
+		return nil, err
+	}
+	program, err := file.Load(mode, unit.Name)
+	if err != nil {
+		return nil, err
+	}
+	m := newModule(unit, program)
+	m.code.file = file
+	return m, nil
+}
