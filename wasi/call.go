@@ -34,15 +34,17 @@ func serve(caller *wasm.Caller, function func(*system) errno) (uint32, error) {
 	if !ok {
 		return 0, errNoSystem
 	}
+	if !s.enter() {
+		return 0, wasm.ErrClosed
+	}
+	defer s.leave(s.call) // a reader or writer may call back into the guest
 	var result errno
 	ctx := caller.Context()
-	outer := s.call // a reader or writer may call back into the guest
 	err := caller.Memory().ViewAll(func(memory []byte) error {
 		s.call = call{ctx: ctx, memory: memory}
 		result = function(s)
 		return nil
 	})
-	s.call = outer
 	if result == vfs.EINTR {
 		err = ctx.Err()
 	}

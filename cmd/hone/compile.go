@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/honejit/hone/wasm"
+)
+
+type compileCommand struct {
+	Output string `short:"o" required:"" placeholder:"OUT" help:"The file to write."`
+	Target string `placeholder:"ARCH" help:"The CPU to compile for, such as amd64 or arm64; by default, this machine."`
+	compileFlags
+
+	File string `arg:"" help:"A .wasm or .wat file."`
+}
+
+func (c *compileCommand) Run() error {
+	if sameFile(c.File, c.Output) {
+		return inFile(c.Output, errors.New("the output would overwrite the input"))
+	}
+	source, err := os.ReadFile(c.File)
+	if err != nil {
+		return inFile(c.File, err)
+	}
+	if wasm.IsPrecompiled(source) {
+		return inFile(c.File, errors.New("this file is precompiled already"))
+	}
+	precompiled, err := wasm.Precompile(context.Background(), source, c.Target, c.options())
+	if err != nil {
+		return inFile(c.File, err)
+	}
+	return inFile(c.Output, writeWhole(c.Output, precompiled))
+}

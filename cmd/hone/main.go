@@ -1,0 +1,45 @@
+// Command hone compiles and runs WebAssembly. Run "hone --help" for its subcommands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Run     runCommand     `cmd:"" help:"Run a .wasm, .wat or precompiled file."`
+	Compile compileCommand `cmd:"" help:"Compile a module into a file that starts without compiling."`
+	Wast    wastCommand    `cmd:"" help:"Run WebAssembly specification scripts."`
+	Knobs   knobsCommand   `cmd:"" help:"List the compiler's knobs, with their defaults and meanings."`
+	Version versionCommand `cmd:"" help:"Print hone's version."`
+}
+
+func main() {
+	deferFirstCollection()
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	err := execute(args)
+	if _, silent := errors.AsType[exitStatus](err); err != nil && !silent {
+		fmt.Fprintln(os.Stderr, "hone:", err)
+	}
+	os.Exit(statusOf(err))
+}
+
+func execute(args []string) error {
+	parser, err := kong.New(&commands{}, kong.Name("hone"),
+		kong.Description("An optimizing compiler and runtime for WebAssembly."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return err
+	}
+	return command.Run()
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/honejit/hone/internal/front/wasm/text"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"hone": main})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			examples, err := filepath.Abs("../../examples")
+			env.Setenv("EXAMPLES", examples)
+			return err
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status":   status,
+			"assemble": rewriter(text.Assemble),
+			"roughen":  rewriter(roughen),
+			"halve":    rewriter(func(data []byte) ([]byte, error) { return data[:len(data)/2], nil }),
+			"flip":     rewriter(func(data []byte) ([]byte, error) { data[len(data)-3] ^= 1; return data, nil }),
+		},
+	})
+}
+
+// status is "status N PROGRAM ARG...": it runs a program that must exit with N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// rewriter makes the script command "NAME FROM TO".
+func rewriter(change func([]byte) ([]byte, error)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		data, err := change([]byte(ts.ReadFile(args[0])))
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(args[1]), data, 0o666))
+	}
+}
+
+// roughen gives a text a byte-order mark, CRLF and no last newline.
+func roughen(data []byte) ([]byte, error) {
+	return append([]byte("\uFEFF"), bytes.ReplaceAll(bytes.TrimSpace(data), []byte("\n"), []byte("\r\n"))...), nil
+}
+
+func TestByteSize(t *testing.T) {
+	for text, want := range map[string]byteSize{
+		"65536": 65536, "64KiB": 64 << 10, "64MiB": 64 << 20, "2g": 2 << 30, "5MB": 5e6,
+		"": 0, "0": 0, "MiB": 0, "-1": 0, "1.5GiB": 0, "12parsecs": 0, "99999999999999GiB": 0,
+	} {
+		var got byteSize
+		if err := got.UnmarshalText([]byte(text)); got != want || (err != nil) != (want == 0) {
+			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
+		}
+	}
+}
+
+func TestFolder(t *testing.T) {
+	for text, want := range map[string]folder{
+		"a":         {"a", "a", false},
+		"a:/b":      {"a", "/b", false},
+		"a:ro":      {"a", "a", true},
+		"a,b:/c:ro": {"a,b", "/c", true},
+		"12:30:/b":  {"12:30", "/b", false},
+	} {
+		var got folder
+		if err := got.UnmarshalText([]byte(text)); got != want || err != nil {
+			t.Errorf("%q: got %+v, %v; want %+v", text, got, err, want)
+		}
+	}
+}

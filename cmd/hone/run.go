@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/honejit/hone/wasi"
+	"github.com/honejit/hone/wasm"
+)
+
+type runCommand struct {
+	Dir       []folder      `sep:"none" placeholder:"HOST[:GUEST][:ro]" help:"Give the guest a folder; with :ro, only to read."`
+	Env       []string      `sep:"none" placeholder:"NAME[=VALUE]" help:"Give the guest a variable; without a value, hone's own."`
+	Invoke    *string       `placeholder:"NAME" help:"Call this export with the arguments, and print its results."`
+	Timeout   time.Duration `placeholder:"2s" help:"Stop after this long, compiling included."`
+	MaxMemory byteSize      `placeholder:"64MiB" help:"Limit the guest's memory."`
+	NoCache   bool          `help:"Has no effect: there is no cache yet."`
+	engineFlags
+
+	Command []string `arg:"" name:"file" passthrough:"partial" help:"The module, and then its arguments, which are passed on untouched."`
+}
+
+func (c *runCommand) Validate() error {
+	if len(c.Command) > 0 && c.Command[0] == "--" {
+		c.Command = c.Command[1:]
+	}
+	switch {
+	case len(c.Command) == 0:
+		return errors.New("expected a file to run")
+	case c.Timeout < 0:
+		return errors.New("--timeout cannot be negative")
+	}
+	return nil
+}
+
+// Run handles no signal, so Ctrl-C ends the process at once, as it would end a native program.
+func (c *runCommand) Run() error {
+	ctx := context.Background()
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
+		defer cancel()
+	}
+	err := c.run(ctx)
+	if exit, ok := errors.AsType[*wasi.ExitError](err); ok {
+		return exitStatus(exit.Status)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%w after %v", errTimeout, c.Timeout)
+	}
+	return inFile(c.Command[0], err)
+}
+
+func (c *runCommand) run(ctx context.Context) error {
+	module, err := load(ctx, c.Command[0], c.options())
+	if err != nil {
+		return err
+	}
+	config := c.config()
+	if c.Invoke != nil {
+		config.Args = c.Command[:1]
+		return invoke(ctx, module, config, *c.Invoke, c.Command[1:])
+	}
+	status, err := wasi.Run(ctx, module, config)
+	if errors.Is(err, wasi.ErrNotCommand) {
+		return fmt.Errorf("%w; to call another, put --invoke NAME before the file (%s)", err, listFunctions(module))
+	}
+	return cmp.Or[error](err, exitStatus(status))
+}
+
+func (c *runCommand) config() *wasi.Config {
+	config := &wasi.Config{
+		Args: c.Command, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Instance: wasm.Config{MaxMemory: uint64(c.MaxMemory)},
+	}
+	for _, variable := range c.Env {
+		if strings.Contains(variable, "=") {
+			config.Env = append(config.Env, variable)
+		} else if value, ok := os.LookupEnv(variable); ok {
+			config.Env = append(config.Env, variable+"="+value)
+		}
+	}
+	for _, dir := range c.Dir {
+		config.Mounts = append(config.Mounts, dir.mount())
+	}
+	return config
+}
+
+// load compiles a module, or maps it if its contents say that it is precompiled.
+func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module, error) {
+	if isPrecompiledFile(path) {
+		return wasm.LoadPrecompiledFile(ctx, path, options)
+	}
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if wasm.IsPrecompiled(source) {
+		return wasm.LoadPrecompiled(ctx, source, options)
+	}
+	return wasm.Compile(ctx, source, options)
+}
+
+// isPrecompiledFile looks only at regular files: a pipe can be neither read twice nor mapped.
+func isPrecompiledFile(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	header := make([]byte, 16)
+	_, err = io.ReadFull(file, header)
+	return err == nil && wasm.IsPrecompiled(header)
+}
