@@ -201,10 +201,12 @@ func (g *generator) lanewise(op ssa.Op, part ssa.Type, imm uint64, args ...ssa.V
 }
 
 // observeSince makes the outcome depend on the unused values from a place in the
-// pool onward. It leaves a few of them dead.
+// pool onward, but for a few that stay dead. It also observes some used ones:
+// a use may lose most of their bits, but another spoils patterns that need a single use.
 func (g *generator) observeSince(start int) {
+	rarity := oneOf(g.dice, 1, 2, 12)
 	for _, e := range g.pool[start:] {
-		if e.used == g.oneIn(12) {
+		if e.used && g.oneIn(rarity) || !e.used && !g.oneIn(12) {
 			g.observe(g.canonical(e))
 		}
 	}
