@@ -7,6 +7,7 @@
 package opt
 
 import (
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
@@ -20,4 +21,10 @@ type Context struct {
 
 	ssaBuilder ssaBuilder
 	deadCode   deadCode
+	folder     folder
+	propagator propagator
+	graph      graphSimplifier
+	widener    widener
+	rewriter   rewriter
+	demanded   analysis.DemandedBits
 }

@@ -35,3 +35,87 @@ func removeParams(f *ssa.Func, b ssa.Block, doomed func(param ssa.Value) bool) i
 	block.Params = slices.DeleteFunc(block.Params, doomed)
 	return before - len(block.Params)
 }
+
+// resolveFunc resolves every operand and edge argument.
+func resolveFunc(f *ssa.Func) {
+	for b := range f.Blocks {
+		for _, v := range f.Blocks[b].Insts {
+			resolveAll(f, f.Args(v))
+		}
+		resolveEdges(f, ssa.Block(b))
+	}
+}
+
+// resolveEdges resolves the arguments of the edges out of b.
+func resolveEdges(f *ssa.Func, b ssa.Block) {
+	for _, e := range f.Block(b).Succs {
+		resolveAll(f, f.Edge(e).Args)
+	}
+}
+
+func isAlias(f *ssa.Func) func(ssa.Value) bool {
+	return func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpAlias }
+}
+
+// takenEdge returns the edge that the branch or switch ending b takes when its operand is x.
+func takenEdge(f *ssa.Func, b ssa.Block, x uint64) ssa.Edge {
+	terminator, succs := f.Terminator(b), f.Block(b).Succs
+	if f.Inst(terminator).Op == ssa.OpBranch {
+		return succs[boolBit(x == 0)]
+	}
+	if cases := f.Cases(terminator); x < uint64(len(cases)) {
+		return succs[cases[x]]
+	}
+	return succs[0]
+}
+
+func boolBit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func signBit(t ssa.Type) uint64 { return 1 << (t.Bits() - 1) }
+
+// operation returns an instruction without flags or an immediate.
+func operation(op ssa.Op, t ssa.Type, x, y ssa.Value) ssa.Inst {
+	return ssa.Inst{Op: op, Type: t, Args: [3]ssa.Value{x, y}}
+}
+
+func comparison(cond ssa.Cond, x, y ssa.Value) ssa.Inst {
+	return ssa.Inst{Op: ssa.OpCmp, Type: ssa.I32, Args: [3]ssa.Value{x, y}, Imm: uint64(cond)}
+}
+
+func signExtension(t, part ssa.Type, x ssa.Value) ssa.Inst {
+	return ssa.Inst{Op: ssa.OpSExtLow, Type: t, Part: part, Args: [3]ssa.Value{x}}
+}
+
+// rewriter makes a block's list of instructions anew, so that a pass can drop
+// some and insert others as it goes.
+type rewriter struct {
+	f     *ssa.Func
+	block ssa.Block
+	pos   ssa.Pos // given to new instructions
+	list  []ssa.Value
+}
+
+// begin starts an empty list for b, and returns the old one.
+func (r *rewriter) begin(b ssa.Block) []ssa.Value {
+	r.block, r.list = b, r.list[:0]
+	return r.f.Block(b).Insts
+}
+
+func (r *rewriter) keep(v ssa.Value) { r.list = append(r.list, v) }
+
+func (r *rewriter) insert(in ssa.Inst) ssa.Value {
+	v := r.f.NewValue(in, r.block, r.pos)
+	r.keep(v)
+	return v
+}
+
+// end gives the block its new list.
+func (r *rewriter) end() {
+	block := r.f.Block(r.block)
+	block.Insts = append(block.Insts[:0], r.list...)
+}

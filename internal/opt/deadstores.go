@@ -1,0 +1,81 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var storesOverwritten = tuning.NewMetric("overwritten_stores_removed", "stores removed because another overwrites them unseen")
+
+// maxPendingStores is how many later stores each store is compared with.
+const maxPendingStores = 8
+
+// EliminateStores removes the stores that a later one in the same block
+// overwrites before anything can see them. ([Fold] removes those that change nothing.)
+//
+//	store p, x
+//	y = add x, 1      =>     y = add x, 1
+//	store p, y               store p, y
+//
+// It keeps the graph, and takes linear time. Memory can be seen by a load, in a
+// call and after a trap, so none of these may come between the two. If the first
+// store may trap, the second must trap in its stead, with no effect between them.
+func EliminateStores(c *Context) {
+	f := c.Func
+	var room [maxPendingStores]ssa.Value
+	for b := range f.Blocks {
+		block := &f.Blocks[b]
+		pending, removed := pendingStores(room[:0]), 0
+		for i, v := range slices.Backward(block.Insts) {
+			if in := f.Inst(v); in.Op == ssa.OpStore && pending.overwrite(f, in) {
+				block.Insts[i] = ssa.NoValue
+				removed++
+			} else if in.Op.Is(ssa.Reads | ssa.Writes | ssa.MayTrap | ssa.Effect) {
+				pending = pending.before(f, v)
+			}
+		}
+		if removed > 0 {
+			block.Insts = slices.DeleteFunc(block.Insts, func(v ssa.Value) bool { return v == ssa.NoValue })
+			c.Record.Add(storesOverwritten, removed)
+		}
+	}
+}
+
+// pendingStores lists stores, nearest last, that will run before anything sees the bytes that they write.
+type pendingStores []ssa.Value
+
+// before returns the stores that are pending just before v.
+func (pending pendingStores) before(f *ssa.Func, v ssa.Value) pendingStores {
+	in := f.Inst(v)
+	if in.MayTrap() || in.Op.Is(ssa.Effect) || isVolatile(in) {
+		pending = pending[:0]
+	}
+	switch {
+	case in.Op == ssa.OpStore && !isVolatile(in):
+		if len(pending) == maxPendingStores {
+			pending = slices.Delete(pending, 0, 1)
+		}
+		return append(pending, v)
+	case in.Op.Is(ssa.Reads):
+		return slices.DeleteFunc(pending, func(store ssa.Value) bool { return mayOverlap(f, f.Inst(store), in) })
+	}
+	return pending
+}
+
+// overwrite reports whether a pending store makes an earlier one needless.
+func (pending pendingStores) overwrite(f *ssa.Func, earlier *ssa.Inst) bool {
+	for i, v := range pending {
+		later := f.Inst(v)
+		if _, ok := contains(later, earlier); !ok || isVolatile(earlier) {
+			continue
+		}
+		sameBytes := later.Part.Size() == earlier.Part.Size()
+		if earlier.MayTrap() {
+			return sameBytes && later.MayTrap() && i == len(pending)-1
+		}
+		return sameBytes || !later.MayTrap()
+	}
+	return false
+}

@@ -1,0 +1,66 @@
+package opt_test
+
+import (
+	"testing"
+
+	"github.com/honejit/hone/internal/opt"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/ssa/irtext"
+	"github.com/honejit/hone/internal/ssa/verify"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var passes = map[string]func(*opt.Context){
+	"build-ssa":            opt.BuildSSA,
+	"widen-small-integers": opt.WidenSmallIntegers,
+	"fold":                 opt.Fold,
+	"fold-shifts":          opt.FoldShifts,
+	"propagate-constants":  opt.PropagateConstants,
+	"simplify-graph":       opt.SimplifyGraph,
+	"eliminate-stores":     opt.EliminateStores,
+	"drop-unread-masks":    opt.DropUnreadMasks,
+	"remove-dead-code":     opt.RemoveDeadCode,
+	"narrow-compares":      opt.NarrowCompares,
+}
+
+var (
+	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
+	levelO2 = []string{
+		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "remove-dead-code",
+		"drop-unread-masks", "simplify-graph", "eliminate-stores", "remove-dead-code", "narrow-compares",
+	}
+)
+
+func newContext(t testing.TB, assignments ...string) *opt.Context {
+	t.Helper()
+	settings, err := tuning.ParseSettings(assignments...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &opt.Context{Settings: settings, Record: new(tuning.Record)}
+	c.Record.Reset()
+	return c
+}
+
+// run applies the named passes to f, and checks after each what they all promise.
+func run(t testing.TB, c *opt.Context, f *ssa.Func, names ...string) {
+	t.Helper()
+	c.Func = f
+	for _, name := range names {
+		pass, ok := passes[name]
+		if !ok {
+			t.Fatalf("there is no pass %q", name)
+		}
+		c.Record.Pass = name
+		pass(c)
+		if err := verify.Func(f); err != nil {
+			t.Fatalf("after %s: %v\n%s", name, err, irtext.Print(f))
+		}
+		dominators := f.Dominators()
+		for b := range ssa.Block(len(f.Blocks)) {
+			if len(f.Block(b).Insts) > 0 && !dominators.Reachable(b) {
+				t.Fatalf("%s left an unreachable block in %s", name, f.Name)
+			}
+		}
+	}
+}
