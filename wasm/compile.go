@@ -66,6 +66,12 @@ func Compile(ctx context.Context, source []byte, options *Options) (*Module, err
 	if err != nil {
 		return nil, err
 	}
+	if mode == engine.Interpreter {
+		// It translates a function, and so validates it, only when that is first called.
+		if err := unit.Declarations.Bodies(compiler.Workers); err != nil {
+			return nil, translate.Locate(source, err)
+		}
+	}
 	program, err := engine.Compile(ctx, unit, mode, compiler)
 	if err != nil {
 		return nil, translate.Locate(source, err)

@@ -100,7 +100,7 @@ func (g *group) wait(ctx context.Context) error {
 		select {
 		case <-*g.wakeUp.Load():
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return ctx.Err()
 		}
 	}
 	if g.holder.Load() == merged {
@@ -187,6 +187,8 @@ func (in *Instance) importFrom(ctx context.Context, source *Instance, funcRefs b
 		source.isImported = true
 		if funcRefs {
 			g.hold(in, source)
+		} else if source.sharing == sharingLetGo {
+			g.hold(source) // from now on it can run without a call from Go
 		}
 		if g.depth == 2 { // only the join is in the group
 			g.sweepIfDue()

@@ -95,7 +95,7 @@ const chunk = 128 << 10
 func inChunks(ctx context.Context, n int, backward bool, do func(start, end int)) error {
 	for done := 0; done < n; done += chunk {
 		if done > 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
+			return ctx.Err()
 		}
 		if next := min(done+chunk, n); backward {
 			do(n-next, n-done)

@@ -47,7 +47,7 @@ func Run(ctx context.Context, file string, source []byte, options *wasm.Options)
 		command := &commands[i]
 		switch err := r.run(command); {
 		case ctx.Err() != nil:
-			return report, Failure{file, command.Line, context.Cause(ctx)}
+			return report, Failure{file, command.Line, ctx.Err()}
 		case err != nil:
 			report.Failures = append(report.Failures, Failure{file, command.Line, fmt.Errorf("%v: %w", command.Kind, err)})
 		default:
