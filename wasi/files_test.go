@@ -103,6 +103,17 @@ func TestTimesAndLinks(t *testing.T) {
 	g.expect(enoent, "path_filestat_get", mount, 0, "g", out)
 }
 
+func TestBetweenMounts(t *testing.T) {
+	first, second := t.TempDir(), t.TempDir()
+	g := newGuest(t, &wasi.Config{Mounts: []wasi.Mount{wasi.Dir(first, "/a"), wasi.Dir(second, "/b"), wasi.ReadOnlyDir(first, "/c")}})
+	g.write(g.open("f", create, canWrite, 0), "moved")
+	g.expect(erofs, "path_link", mount+2, 0, "f", mount+1, "g")
+	if runtime.GOOS == "linux" || runtime.GOOS == "darwin" {
+		g.expect(ok, "path_rename", mount, "f", mount+1, "g")
+		equal(t, "file", contents(t, second, "g"), "moved")
+	}
+}
+
 func TestDescriptors(t *testing.T) {
 	dir := t.TempDir()
 	g := newGuest(t, &wasi.Config{Mounts: []wasi.Mount{wasi.Dir(dir, "/data/")}, MaxOpenFiles: 6})

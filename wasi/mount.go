@@ -9,8 +9,8 @@ import (
 	"github.com/honejit/hone/wasi/internal/vfs"
 )
 
-// Mount is a tree of files that a guest sees at a path of its own. Guests start
-// in "/", so that is where relative paths lead. A Mount can serve any number of instances.
+// Mount is a tree of files that a guest sees at a path of its own. That path is
+// taken from "/", so "." and "/" are the same. A Mount can serve any number of instances.
 type Mount struct {
 	guest string
 	open  func() (*vfs.Dir, error)
@@ -47,5 +47,15 @@ func (m Mount) descriptor() (*descriptor, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mount at %q: %w", m.guest, err)
 	}
-	return &descriptor{file: dir, mountedAt: path.Clean(m.guest)}, nil
+	return &descriptor{file: dir, mountedAt: m.name()}, nil
+}
+
+// name makes the mount's path absolute, since Go guests understand no other kind.
+// One that starts with ".." stays as it is, which C guests can still match.
+func (m Mount) name() string {
+	name := path.Clean(m.guest)
+	if strings.HasPrefix(name+"/", "../") {
+		return name
+	}
+	return path.Join("/", name)
 }

@@ -136,11 +136,9 @@ func TestWritingToAPipe(t *testing.T) {
 	g.write(1, text)
 	equal(t, "all arrived", string(<-received) == text, true)
 	if runtime.GOOS == "linux" || runtime.GOOS == "darwin" {
-		g.expect(ok, "fd_fdstat_set_flags", 1, nonblocking)
-		g.expect(ok, "fd_write", 1, g.iovecs(0, memorySize), 1, out)
-		equal(t, "fell short", g.u32(out) < memorySize, true)
-		g.expect(ok, "fd_fdstat_set_flags", 1, 0)
 		g.cancelled("fd_write", 1, g.iovecs(0, memorySize), 1, out)
+		g.expect(ok, "fd_fdstat_set_flags", 1, nonblocking)
+		g.expect(eagain, "fd_write", 1, g.iovecs(0, memorySize), 1, out)
 	}
 }
 

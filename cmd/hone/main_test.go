@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 			"status":   status,
 			"assemble": rewriter(text.Assemble),
 			"roughen":  rewriter(roughen),
-			"halve":    rewriter(func(data []byte) ([]byte, error) { return data[:len(data)/2], nil }),
+			"shorten":  rewriter(func(data []byte) ([]byte, error) { return data[:len(data)-3], nil }),
 			"flip":     rewriter(func(data []byte) ([]byte, error) { data[len(data)-3] ^= 1; return data, nil }),
 		},
 	})

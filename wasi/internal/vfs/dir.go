@@ -1,9 +1,6 @@
 package vfs
 
-import (
-	"cmp"
-	"context"
-)
+import "cmp"
 
 // Dir is an open directory. Paths given to it cannot lead above it, and all
 // that is opened through a read-only Dir is read-only.
@@ -23,12 +20,6 @@ type Entry struct {
 func newDir(f folder) *Dir {
 	return &Dir{basicFile: basicFile{kind: Directory}, folder: f}
 }
-
-// Read fails: directories are listed.
-func (*Dir) Read(context.Context, [][]byte) (int, Errno) { return 0, EISDIR }
-
-// ReadAt fails as Read does.
-func (*Dir) ReadAt([][]byte, int64) (int, Errno) { return 0, EISDIR }
 
 // SetOffset fails: a directory has no offset.
 func (*Dir) SetOffset(int64, int) (int64, Errno) { return 0, EBADF }

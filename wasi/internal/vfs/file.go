@@ -20,8 +20,8 @@ type File interface {
 
 	// Read and Write wait unless Nonblock is set, and give EINTR once ctx ends.
 	// These and their positioned forms need at least one buffer and no empty
-	// ones, may change the list of buffers, and report an error only if they
-	// moved no byte.
+	// ones, may change the list of buffers, and report any other error only if
+	// they moved no byte.
 	Read(ctx context.Context, buffers [][]byte) (int, Errno)
 	Write(ctx context.Context, buffers [][]byte) (int, Errno)
 	ReadAt(buffers [][]byte, offset int64) (int, Errno)

@@ -76,6 +76,9 @@ func (s *hostStream) Write(ctx context.Context, buffers [][]byte) (int, Errno) {
 			// Let package os see it too: it ends a program whose standard output is broken.
 			_, _ = s.original.Write(buffers[0])
 		}
+		if errno == EINTR {
+			return 0, errno // the guest must not take a cancelled write for a short one
+		}
 		if errno != OK {
 			return transferred(total, errno)
 		}

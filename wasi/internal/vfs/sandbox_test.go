@@ -3,6 +3,7 @@
 package vfs
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -354,4 +356,23 @@ func TestFilesOfEveryMount(t *testing.T) {
 			t.Errorf("read %q, modified at %d", buffer[:n], stat.Modified)
 		}
 	})
+}
+
+func TestNamedPipeNeverHoldsACall(t *testing.T) {
+	top := t.TempDir()
+	check(t, syscall.Mkfifo(top+"/pipe", 0o666))
+	dir, buffer := mounter(MountHost).mount(t, top, false), make([]byte, 10)
+	reader, _ := dir.Open("pipe", OpenOptions{Read: true})
+	defer reader.Close()
+	writer, _ := dir.Open("pipe", OpenOptions{Write: true})
+	defer writer.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	if _, errno := reader.Read(ctx, [][]byte{buffer}); errno != EINTR {
+		t.Errorf("reading an empty pipe: errno %d", errno)
+	}
+	writer.Write(t.Context(), [][]byte{[]byte("abc")})
+	if n, errno := reader.Read(t.Context(), [][]byte{buffer}); string(buffer[:n]) != "abc" {
+		t.Errorf("read %q, errno %d", buffer[:n], errno)
+	}
 }
