@@ -1,5 +1,11 @@
 package native
 
+import (
+	"fmt"
+	"math"
+	"runtime"
+)
+
 // MaxUncheckedOffset is the largest offset that an access of up to 32 bytes may
 // add to any 32-bit index of a guarded [Memory] and still fault if it is out of bounds.
 const MaxUncheckedOffset = 1<<32 - 1
@@ -7,25 +13,92 @@ const MaxUncheckedOffset = 1<<32 - 1
 // Memory is a guest's linear memory. It is freed by Free or once it is
 // unreachable; its views and addresses do not keep it alive. Its methods must
 // not run concurrently with Grow or Free.
-type Memory struct{ data []byte }
+type Memory struct {
+	*region
+	limit   uint64
+	cleanup runtime.Cleanup
+}
 
-// NewMemory returns size zeroed bytes that can grow to limit. Both are multiples of 64 KiB.
-// A guarded memory never moves, and accesses past its size fault: guard-page code needs one, and any code can use one.
+// region is the part of a Memory that its cleanup needs.
+type region struct {
+	pages   []byte // reserved
+	data    []byte // the committed front of pages
+	guarded bool
+}
+
+// NewMemory returns size zeroed bytes that can grow to limit. Both are multiples
+// of 64 KiB. A guarded memory never moves, and accesses past its size fault:
+// guard-page code needs one, and any code can use one.
 func NewMemory(size, limit uint64, guarded bool) (*Memory, error) {
-	return &Memory{make([]byte, size)}, nil
+	m := &Memory{region: &region{guarded: guarded}, limit: min(limit, math.MaxInt)}
+	if guarded {
+		pages, err := reservations.get()
+		if err != nil {
+			return nil, fmt.Errorf("reserve a memory: %w", err)
+		}
+		m.pages, m.data, m.limit = pages, pages[:0:0], min(m.limit, maxGuardedSize)
+	}
+	m.cleanup = runtime.AddCleanup(m, (*region).free, m.region)
+	if err := m.Grow(size); err != nil {
+		m.Free()
+		return nil, err
+	}
+	return m, nil
 }
 
 // Address returns the address of the first byte.
-func (m *Memory) Address() uint64 { return addressOf(m.data) }
+func (m *Memory) Address() uint64 { return addressOf(m.pages) }
 
 // Bytes returns the contents. The view is valid until the next Grow or Free.
 func (m *Memory) Bytes() []byte { return m.data }
 
-// Grow extends the memory with zeros to size bytes, which may move it unless it is guarded.
+// Grow extends the memory with zeros to size bytes, which may move it unless it
+// is guarded. If it fails, the memory is as it was.
 func (m *Memory) Grow(size uint64) error {
-	m.data = append(m.data, make([]byte, int(size)-len(m.data))...)
+	if size <= uint64(len(m.data)) {
+		return nil
+	}
+	if size > m.limit {
+		return fmt.Errorf("a memory of %d bytes is over its limit of %d", size, m.limit)
+	}
+	defer runtime.KeepAlive(m)
+	if err := m.grow(size); err != nil {
+		return fmt.Errorf("allocate a memory of %d bytes: %w", size, err)
+	}
 	return nil
 }
 
-// Free gives the memory back, and leaves it empty. No guest may be using it.
-func (m *Memory) Free() { m.data = nil }
+// Free gives the memory back, and leaves it empty for good. No guest may be using it.
+func (m *Memory) Free() {
+	m.cleanup.Stop()
+	m.free()
+	m.limit = 0
+}
+
+func (r *region) grow(size uint64) error {
+	if size <= uint64(len(r.pages)) {
+		if err := commit(r.pages[len(r.data):size]); err != nil {
+			return err
+		}
+	} else {
+		if err := checkRoom(size - uint64(len(r.pages))); err != nil {
+			return err
+		}
+		pages, err := enlarge(r.pages, r.data, int(size))
+		if err != nil {
+			return err
+		}
+		r.pages = pages
+	}
+	r.data = r.pages[:size:size]
+	return nil
+}
+
+func (r *region) free() {
+	if r.guarded {
+		reservations.put(r.pages, len(r.data))
+	} else {
+		release(r.pages)
+	}
+	*r = region{}
+}

@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"runtime"
+	"slices"
+	"sort"
+	"sync"
+	"weak"
+
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/native"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// code is the functions of a program, at a range of addresses. The program and
+// each call begun on it keep it reachable.
+type code struct {
+	start uint64
+	name  Namer
+
+	image compile.Image // of machine code, without its text
+	owner any           // of the image's storage
+	funcs *lazyFuncs    // for the interpreter, which has one address for each
+
+	place   placement
+	cleanup runtime.Cleanup
+}
+
+func (c *code) address(symbol ssa.Symbol) uint64 {
+	if c.funcs != nil {
+		return c.start + uint64(symbol)
+	}
+	return c.start + uint64(c.image.Funcs[symbol].Start)
+}
+
+// nameAt returns the name of the function that holds an address of c.
+func (c *code) nameAt(address uint64) string {
+	symbol := int(address - c.start)
+	if c.funcs == nil {
+		symbol = lastAtOrBefore(c.image.Funcs, address-c.start, func(s compile.Span) uint32 { return s.Start })
+	}
+	if symbol < 0 {
+		return ""
+	}
+	return c.name(ssa.Symbol(symbol))
+}
+
+// trapAt returns the trap that is recorded for an address of c.
+func (c *code) trapAt(address uint64) (ssa.TrapCode, bool) {
+	sites, offset := c.image.Traps, address-c.start
+	i := lastAtOrBefore(sites, offset, func(s codegen.TrapSite) uint32 { return s.Offset })
+	if i < 0 || uint64(sites[i].Offset) != offset {
+		return 0, false
+	}
+	return sites[i].Code, true
+}
+
+// depthAt returns how far the caller's SP is above SP at an address of c.
+func (c *code) depthAt(address uint64) uint64 {
+	i := lastAtOrBefore(c.image.Frames, address-c.start, func(s codegen.FrameStep) uint32 { return s.Offset })
+	if i < 0 {
+		return 0
+	}
+	return uint64(c.image.Frames[i].Depth)
+}
+
+// lastAtOrBefore returns the index of the last row whose ascending key is at most target, or -1.
+func lastAtOrBefore[Row any, Key uint32 | uint64](rows []Row, target uint64, key func(Row) Key) int {
+	return sort.Search(len(rows), func(i int) bool { return uint64(key(rows[i])) > target }) - 1
+}
+
+// placement is what stays of some code until it has been freed.
+type placement struct {
+	start, size uint64
+	code        weak.Pointer[code] // weak, as a Namer may well lead back to its Program
+	text        *native.Code       // nil for the interpreter
+}
+
+// placements has all code in the process, by ascending address.
+var placements struct {
+	sync.RWMutex
+	list []placement
+}
+
+// placeBefore returns the index of the last placement that starts at or before an address.
+func placeBefore(address uint64) int {
+	return lastAtOrBefore(placements.list, address, func(p placement) uint64 { return p.start })
+}
+
+// codeAt returns the code that holds an address, or nil.
+func codeAt(address uint64) *code {
+	placements.RLock()
+	defer placements.RUnlock()
+	if i := placeBefore(address); i >= 0 && placements.list[i].holds(address) {
+		return placements.list[i].code.Value()
+	}
+	return nil
+}
+
+func (p *placement) holds(address uint64) bool { return address-p.start < p.size }
+
+// register makes c known by its addresses, until it is freed or unreachable.
+func (c *code) register(size uint64, text *native.Code) {
+	c.place = placement{c.start, size, weak.Make(c), text}
+	c.cleanup = runtime.AddCleanup(c, placement.remove, c.place)
+	placements.Lock()
+	defer placements.Unlock()
+	placements.list = slices.Insert(placements.list, placeBefore(c.start)+1, c.place)
+}
+
+func (c *code) free() {
+	c.cleanup.Stop()
+	c.place.remove()
+	runtime.KeepAlive(c) // or the cleanup could have been queued before Stop
+}
+
+func (p placement) remove() {
+	placements.Lock()
+	i := placeBefore(p.start)
+	placements.list = slices.Delete(placements.list, i, i+1)
+	placements.Unlock()
+	if p.text != nil {
+		p.text.Free()
+	}
+}

@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/honejit/hone/internal/native"
+)
+
+// maxDepth bounds the calls that one goroutine may nest, each of which takes Go stack.
+const maxDepth = 1000
+
+// thread is what a goroutine needs while it is in guest code. Its nested calls
+// share one stack, and find it without any help from the host.
+type thread struct {
+	stack       *native.Stack // nil until needed, as is the next
+	interpreter *interpreter
+
+	outermost Call
+	innermost *Call // nil when idle
+
+	slot      *slot  // nil for a thread of the overflow
+	goroutine uint64 // set only for those
+	recent    bool   // used since the last sweep
+}
+
+func (t *thread) free() {
+	if t.stack != nil {
+		t.stack.Free()
+	}
+}
+
+// threadPool lends threads to goroutines. A goroutine hashes to a slot and takes
+// its thread with one atomic operation, or goes to the overflow if another has it.
+type threadPool struct {
+	slots [1 << slotBits]slot
+
+	mu       sync.Mutex
+	overflow map[uint64]*thread // busy, by goroutine
+	spares   []*thread
+
+	sweeping atomic.Bool // a sweep will follow the next collection
+}
+
+const (
+	slotBits  = 8
+	maxSpares = 64
+	// sweeper is the owner of a slot that is being swept. No goroutine has this number.
+	sweeper = ^uint64(0)
+)
+
+type slot struct {
+	owner  atomic.Uint64 // a goroutine, or 0
+	thread *thread       // the owner's to read and write
+	_      [48]byte      // a cache line each
+}
+
+var threads threadPool
+
+// claim returns the calling goroutine's thread, which is busy if the call is nested.
+func (p *threadPool) claim() *thread {
+	goroutine := native.Goroutine()
+	s := &p.slots[goroutine*0x9e3779b97f4a7c15>>(64-slotBits)]
+	if s.owner.Load() != goroutine && !s.owner.CompareAndSwap(0, goroutine) {
+		return p.claimOverflow(goroutine)
+	}
+	if s.thread == nil {
+		s.thread = p.newThread(s)
+	}
+	return s.thread
+}
+
+// claimOverflow serves a goroutine whose slot is taken. If the slot falls vacant,
+// a nested call moves there and starts a new stack, which can happen only once.
+func (p *threadPool) claimOverflow(goroutine uint64) *thread {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.overflow[goroutine]; t != nil {
+		return t
+	}
+	var t *thread
+	if last := len(p.spares) - 1; last >= 0 {
+		t, p.spares[last] = p.spares[last], nil
+		p.spares = p.spares[:last]
+	} else {
+		t = p.newThread(nil)
+	}
+	if p.overflow == nil {
+		p.overflow = map[uint64]*thread{}
+	}
+	p.overflow[goroutine], t.goroutine = t, goroutine
+	return t
+}
+
+func (p *threadPool) newThread(s *slot) *thread {
+	p.sweepLater()
+	t := &thread{slot: s}
+	t.outermost.init(t, nil)
+	return t
+}
+
+// release takes back a thread whose outermost call has ended.
+func (p *threadPool) release(t *thread) {
+	if t.slot == nil {
+		p.releaseOverflow(t)
+		return
+	}
+	t.recent = true
+	t.slot.owner.Store(0)
+}
+
+func (p *threadPool) releaseOverflow(t *thread) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.overflow, t.goroutine)
+	if len(p.spares) < maxSpares {
+		p.spares = append(p.spares, t)
+	} else {
+		t.free()
+	}
+}
+
+func (p *threadPool) anyBusy() bool {
+	for i := range p.slots {
+		if p.slots[i].owner.Load() != 0 {
+			return true
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.overflow) > 0
+}
+
+// sweepLater arranges for idle threads to be freed, as a sync.Pool's items are, by the collector's rhythm.
+func (p *threadPool) sweepLater() {
+	if p.sweeping.Swap(true) {
+		return
+	}
+	runtime.AddCleanup(new(*int), func(p *threadPool) {
+		p.sweeping.Store(false)
+		native.CheckHandlers()
+		if p.sweep(true) {
+			p.sweepLater()
+		}
+	}, p)
+}
+
+// sweep frees idle threads, and reports whether any thread is left.
+func (p *threadPool) sweep(spareRecent bool) (left bool) {
+	for i := range p.slots {
+		s := &p.slots[i]
+		if !s.owner.CompareAndSwap(0, sweeper) {
+			left = true
+			continue
+		}
+		if t := s.thread; t != nil && t.recent && spareRecent {
+			t.recent, left = false, true
+		} else if t != nil {
+			t.free()
+			s.thread = nil
+		}
+		s.owner.Store(0)
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, t := range p.spares {
+		t.free()
+	}
+	p.spares = nil
+	return left || len(p.overflow) > 0
+}
+
+// newStack returns a stack, at the cost of the idle ones if address space is short.
+func (p *threadPool) newStack() (*native.Stack, error) {
+	if stack, err := native.NewStack(); err == nil {
+		return stack, nil
+	}
+	p.sweep(false)
+	return native.NewStack()
+}

@@ -1,0 +1,113 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/honejit/hone/internal/native"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// maxBacktrace is how many functions a backtrace names.
+const maxBacktrace = 16
+
+// Trap is the error of a guest that stopped itself.
+type Trap struct {
+	Code      ssa.TrapCode
+	Backtrace []string // the innermost functions' names, innermost first; those named "" are left out
+}
+
+func (t *Trap) Error() string { return t.Code.Message() }
+
+// Fault says that machine code failed where no trap was recorded, or touched
+// memory that is no guest's. It is a bug in the compiler or a front end, so it
+// is a panic's value and never a call's error.
+type Fault struct {
+	Reason    string
+	PC        uint64
+	Backtrace []string
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("generated code %s at %#x, which is not a trap; backtrace: [%s]",
+		f.Reason, f.PC, strings.Join(f.Backtrace, ", "))
+}
+
+// Trap returns a trap with the guest's backtrace, for [Host.Dispatch] to return.
+func (c *Call) Trap(code ssa.TrapCode) *Trap {
+	if c.mode == Interpreter {
+		return &Trap{code, c.thread.interpreter.backtrace()}
+	}
+	return &Trap{code, c.backtraceFrom(nil)}
+}
+
+// failure explains why the call's machine code did not return.
+func (c *Call) failure(exit native.Exit) error {
+	c.onStack = false
+	if exit == native.Abandoned {
+		return c.takeError()
+	}
+	a := &c.activation
+	pc, reason := a.PC, "ran a faulting instruction"
+	switch exit {
+	case native.Trapped:
+		pc, reason = pc-1, "called the trap routine"
+	case native.AccessFault:
+		reason = fmt.Sprintf("accessed %#x", a.FaultAddress)
+	}
+	backtrace := c.backtraceFrom(walk(nil, c.thread.stack, pc, a.SP))
+	code, isTrap := c.trapCode(exit, pc)
+	if !isTrap {
+		panic(&Fault{reason, pc, backtrace})
+	}
+	return &Trap{code, backtrace}
+}
+
+func (c *Call) trapCode(exit native.Exit, pc uint64) (code ssa.TrapCode, isTrap bool) {
+	a, stack := &c.activation, c.thread.stack
+	if exit == native.AccessFault && stack.InReserve(a.FaultAddress) && stack.InReserve(a.SP) {
+		return ssa.TrapStackOverflow, true // any push may be the one, so none is recorded
+	}
+	if holder := codeAt(pc); holder != nil {
+		code, isTrap = holder.trapAt(pc)
+	}
+	switch exit {
+	case native.AccessFault:
+		isTrap = isTrap && code == ssa.TrapMemoryBounds && native.InReservation(a.FaultAddress)
+	case native.InstructionFault:
+		isTrap = isTrap && code != ssa.TrapMemoryBounds
+	}
+	return code, isTrap
+}
+
+// backtraceFrom appends the functions of c and the calls around it that wait for the host.
+func (c *Call) backtraceFrom(names []string) []string {
+	for c = c.innermostOnStack(); c != nil && len(names) < maxBacktrace; c = c.outer.innermostOnStack() {
+		names = walk(names, c.thread.stack, c.activation.PC-1, c.activation.SP)
+	}
+	return names
+}
+
+// walk appends the functions of one activation, from the frame at sp that is running the byte at pc.
+func walk(names []string, stack *native.Stack, pc, sp uint64) []string {
+	for len(names) < maxBacktrace {
+		holder := codeAt(pc)
+		if holder == nil {
+			break // the entry routine
+		}
+		names = appendName(names, holder, pc)
+		depth := holder.depthAt(pc)
+		if sp += depth; depth == 0 || !stack.Holds(sp-8) {
+			break // the return address was in the link register, which the way out has used
+		}
+		pc = native.Words(sp-8, 1)[0] - 1
+	}
+	return names
+}
+
+func appendName(names []string, holder *code, address uint64) []string {
+	if name := holder.nameAt(address); name != "" {
+		return append(names, name)
+	}
+	return names
+}

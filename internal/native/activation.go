@@ -1,0 +1,47 @@
+package native
+
+// Handler is the Go side of running code. Its methods run on the goroutine that
+// called Enter, and may panic or end it. If they return false, the guest is abandoned.
+type Handler interface {
+	// Host serves abi.RoutineHost. It may enter other activations below [Activation.InnerSP].
+	Host(x, y, z uint64) (result uint64, resume bool)
+	// Yielded is told that the guest paused for Go's scheduler or an [Interrupter].
+	Yielded() (resume bool)
+}
+
+// Exit says how an activation ended.
+type Exit uint64
+
+// The ways to end.
+const (
+	Returned  Exit = iota
+	Abandoned      // the handler said so
+	Trapped        // the guest called abi.RoutineTrap
+	// These two come from signals. The caller decides whether they are traps.
+	AccessFault      // the guest could not access FaultAddress
+	InstructionFault // a division failed, or an instruction was illegal
+)
+
+// Activation is one run of generated code. It can be used again once that ends, in whatever way.
+type Activation struct {
+	Handler Handler
+
+	// Where the guest stopped. After a fault PC is that of the instruction;
+	// in Handler.Host and after a trap they are as the routine's return would leave them.
+	PC, SP       uint64
+	FaultAddress uint64
+
+	exit Exit
+}
+
+// Enter calls code on a guest stack, from sp down.
+func (a *Activation) Enter(sp, code, a0, a1, a2, a3 uint64) (uint64, Exit) {
+	result := enter(a, sp, code, a0, a1, a2, a3)
+	return result, a.exit
+}
+
+// InnerSP returns, during Handler.Host, the SP for a nested activation on the same stack.
+func (a *Activation) InnerSP() uint64 { return (a.SP - hostFrame) &^ 15 }
+
+// hostFrame is room for what the host routine saves below the guest's SP, on either CPU.
+const hostFrame = 80

@@ -1,0 +1,18 @@
+package native
+
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/honejit/hone/internal/abi"
+)
+
+// routines is filled in by the assembler.
+var routines struct{ trap, pollSSE, pollAVX, host uint64 }
+
+func routineAddresses() [abi.NumRoutines]uint64 {
+	poll := routines.pollSSE
+	if cpu.X86.HasAVX {
+		poll = routines.pollAVX
+	}
+	return [...]uint64{abi.RoutineTrap: routines.trap, abi.RoutinePoll: poll, abi.RoutineHost: routines.host}
+}

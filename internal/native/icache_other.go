@@ -1,0 +1,6 @@
+//go:build (linux || darwin) && !arm64
+
+package native
+
+// flushInstructions has nothing to do: amd64 keeps its caches coherent, and other CPUs run no generated code.
+func flushInstructions([]byte) {}

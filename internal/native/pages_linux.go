@@ -1,0 +1,54 @@
+package native
+
+import (
+	"math"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// enlarge returns a reservation whose first size bytes are committed and start
+// with data, which fills the front of pages. It consumes pages unless it fails.
+func enlarge(pages, _ []byte, size int) ([]byte, error) {
+	if len(pages) == 0 {
+		return allocate(size, size)
+	}
+	// The kernel moves page tables rather than bytes, and needs no room for both copies.
+	start, err := unix.MremapPtr(unsafe.Pointer(&pages[0]), uintptr(len(pages)), nil, uintptr(size), unix.MREMAP_MAYMOVE)
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(start), size), nil
+}
+
+// decommit turns committed pages back into reserved ones.
+func decommit(pages []byte) error {
+	if err := unix.Madvise(pages, unix.MADV_DONTNEED); err != nil {
+		return err
+	}
+	return unix.Mprotect(pages, unix.PROT_NONE)
+}
+
+// adviseHugePages says whether pages are worth backing with huge ones.
+func adviseHugePages(pages []byte, worthwhile bool) {
+	advice := unix.MADV_NOHUGEPAGE
+	if worthwhile {
+		advice = unix.MADV_HUGEPAGE
+	}
+	_ = unix.Madvise(pages, advice) // the kernel may have none
+}
+
+// mapFile maps a regular file for reading, and returns nil if it cannot.
+func mapFile(file *os.File) []byte {
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() > math.MaxInt {
+		return nil
+	}
+	pages, _ := mmap(int(file.Fd()), int(info.Size()), unix.PROT_READ, unix.MAP_POPULATE)
+	return pages
+}
+
+// runInPlace makes part of a mapped file executable, and reports whether it could.
+// The kernel keeps the instruction cache right for the pages of files.
+func runInPlace(text []byte) bool { return unix.Mprotect(text, unix.PROT_READ|unix.PROT_EXEC) == nil }

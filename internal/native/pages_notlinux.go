@@ -1,0 +1,28 @@
+//go:build !linux
+
+package native
+
+import (
+	"errors"
+	"math"
+	"os"
+)
+
+func enlarge(pages, data []byte, size int) ([]byte, error) {
+	// Spare capacity keeps the cost of many small steps linear.
+	larger, err := allocate(size, size+min(size, math.MaxInt-size))
+	if err != nil {
+		return nil, err
+	}
+	copy(larger, data)
+	release(pages)
+	return larger, nil
+}
+
+func decommit([]byte) error { return errors.ErrUnsupported }
+
+func adviseHugePages([]byte, bool) {}
+
+func mapFile(*os.File) []byte { return nil }
+
+func runInPlace([]byte) bool { return false }

@@ -1,0 +1,20 @@
+//go:build !(linux && amd64)
+
+package native
+
+const hasSignals = false
+
+// EnableGuardPages reports whether code may rely on signals and on guarded memories. Here it may not.
+func EnableGuardPages() bool { return false }
+
+// KeepPreemption has nothing to do without guard pages.
+func KeepPreemption() {}
+
+// CheckHandlers has nothing to do without guard pages.
+func CheckHandlers() {}
+
+func markStack(uint64, bool) {}
+
+func currentThread() int { return 0 }
+
+func signalThread(int) bool { return false }
