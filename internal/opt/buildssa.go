@@ -50,11 +50,12 @@ func BuildSSA(c *Context) {
 	s.scan()
 	s.findFrontiers()
 	s.liveness.solve(s)
-	s.firstParam, s.paramVars = ssa.Value(len(f.Insts)), s.paramVars[:0]
+	s.placements = s.placements[:0]
 	placed := 0
 	for ; placed < len(s.shared) && s.budget > 0; placed++ {
 		s.placeParams(placed)
 	}
+	s.addParams()
 	c.Record.Add(parametersPlaced, len(s.paramVars))
 	if left := s.shared[placed:]; len(left) > 0 {
 		s.leaveInFrame(left)
@@ -79,6 +80,7 @@ type ssaBuilder struct {
 	liveness varLiveness
 	work     []ssa.Block
 
+	placements []placement
 	firstParam ssa.Value // the new parameters are consecutive values
 	paramVars  []ssa.Var // and stand for these
 	current    scopedTable[ssa.Value]
@@ -93,6 +95,14 @@ type ssaBlock struct {
 	frontier blockList
 	header   ssa.Block // the outermost block so far in its frontier that strictly dominates it, or Entry
 	reached  int32     // 1 + the last shared variable whose iterated frontier holds it
+	params   int32     // how many it is to get
+	next     int32     // where the next of them goes in paramVars
+}
+
+// placement says that a block needs a parameter for a variable.
+type placement struct {
+	block    ssa.Block
+	variable ssa.Var
 }
 
 // blockList is a linked list of blocks, latest first.
@@ -174,7 +184,7 @@ func (s *ssaBuilder) runUp(runner, join ssa.Block, backEdge bool) {
 	}
 }
 
-// placeParams gives parameters to the nth shared variable.
+// placeParams finds the blocks that need a parameter for the nth shared variable.
 func (s *ssaBuilder) placeParams(n int) {
 	variable := s.shared[n]
 	for list := s.vars[variable].writes; list != 0; list = s.links[list].next {
@@ -190,10 +200,35 @@ func (s *ssaBuilder) placeParams(n int) {
 			s.blocks[join].reached = int32(n + 1)
 			s.work = append(s.work, join) // even if dead there: it may stand for joins that were skipped
 			if s.liveness.mayBeLive(n, join) {
-				s.f.AddParam(join, s.f.Vars[variable])
-				s.paramVars = append(s.paramVars, variable)
+				s.placements = append(s.placements, placement{join, variable})
+				s.blocks[join].params++
 				s.budget -= int64(len(s.f.Block(join).Preds))
 			}
+		}
+	}
+}
+
+// addParams makes the parameters block by block, so that later passes find them side by side.
+func (s *ssaBuilder) addParams() {
+	f := s.f
+	total := int32(0)
+	for b := range s.blocks {
+		s.blocks[b].next = total
+		total += s.blocks[b].params
+	}
+	s.paramVars = dense.Sized(s.paramVars, len(s.placements))
+	for _, place := range s.placements {
+		block := &s.blocks[place.block]
+		s.paramVars[block.next] = place.variable
+		block.next++
+	}
+	s.firstParam = ssa.Value(len(f.Insts))
+	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, int(total)), slices.Grow(f.Pos, int(total)), slices.Grow(f.Home, int(total))
+	for b := range ssa.Block(len(s.blocks)) {
+		end, count := s.blocks[b].next, s.blocks[b].params
+		f.Block(b).Params = slices.Grow(f.Block(b).Params, int(count))
+		for _, variable := range s.paramVars[end-count : end] {
+			f.AddParam(b, f.Vars[variable])
 		}
 	}
 }
@@ -233,7 +268,9 @@ func (s *ssaBuilder) rename() {
 		for _, e := range block.Succs {
 			edge := f.Edge(e)
 			resolveAll(f, edge.Args)
-			for _, param := range f.Block(edge.To).Params[len(edge.Args):] {
+			added := f.Block(edge.To).Params[len(edge.Args):]
+			edge.Args = slices.Grow(edge.Args, len(added))
+			for _, param := range added {
 				edge.Args = append(edge.Args, s.valueOf(s.paramVars[param-s.firstParam]))
 			}
 		}

@@ -97,7 +97,7 @@ func (p *folder) foldTrapIf(v ssa.Value) (ends bool) {
 		*in = ssa.Inst{Op: ssa.OpTrap, Imm: in.Imm}
 		p.f.RemoveSuccs(p.block)
 		if p.record.Explaining {
-			p.record.Decide("block %d always traps: %s", p.block, in.TrapCode().Message())
+			p.record.Decide("the check at position %d always fails: %s", p.pos, in.TrapCode().Message())
 		}
 		ends = true
 	}
@@ -130,9 +130,10 @@ func (p *folder) foldTerminator() {
 
 // jumpAlong removes the other edges out of e's source, which are never taken.
 func jumpAlong(f *ssa.Func, e ssa.Edge, record *tuning.Record) {
-	f.JumpAlong(e)
-	record.Count(branchesFolded)
 	if record.Explaining {
-		record.Decide("block %d always goes to block %d", f.Edge(e).From, f.Edge(e).To)
+		v := f.Terminator(f.Edge(e).From)
+		record.Decide("the %s at position %d always goes the same way", f.Inst(v).Op, f.Pos[v])
 	}
+	record.Count(branchesFolded)
+	f.JumpAlong(e)
 }

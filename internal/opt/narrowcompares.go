@@ -29,7 +29,7 @@ func NarrowCompares(c *Context) {
 				in.Flags |= ssa.FlagLowByte
 				c.Record.Count(comparesNarrowed)
 				if c.Record.Explaining {
-					c.Record.Decide("only the low byte of a compare in block %d is read", b)
+					c.Record.Decide("only the low byte of the compare at position %d is read", f.Pos[v])
 				}
 			}
 		}

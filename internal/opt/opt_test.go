@@ -26,8 +26,8 @@ var passes = map[string]func(*opt.Context){
 var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
-		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "remove-dead-code",
-		"drop-unread-masks", "simplify-graph", "eliminate-stores", "remove-dead-code", "narrow-compares",
+		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "eliminate-stores",
+		"drop-unread-masks", "remove-dead-code", "simplify-graph", "narrow-compares",
 	}
 )
 

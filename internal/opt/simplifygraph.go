@@ -185,7 +185,8 @@ func (g *graphSimplifier) bypass(e, onward ssa.Edge) {
 		g.threaded = true
 		g.record.Count(edgesThreaded)
 		if g.record.Explaining {
-			g.record.Decide("threaded block %d past block %d to block %d", edge.From, skipped, edge.To)
+			v := f.Terminator(skipped)
+			g.record.Decide("led an edge past the %s at position %d, which its argument decides", f.Inst(v).Op, f.Pos[v])
 		}
 	}
 	if len(middle.Preds) == 0 {

@@ -34,7 +34,9 @@ func DropUnreadMasks(c *Context) {
 		kept := block.Insts[:0]
 		for _, v := range block.Insts {
 			resolveAll(f, f.Args(v))
-			if x := unmasked(f, demanded, v); x != ssa.NoValue {
+			if demanded.Of(v) == 0 { // it has no value, or is dead
+				kept = append(kept, v)
+			} else if x := unmasked(f, demanded, v); x != ssa.NoValue {
 				f.Replace(v, x)
 				c.Record.Count(unreadMasksDropped)
 			} else if load := extendLoad(f, demanded, v); load != ssa.NoValue {

@@ -202,6 +202,9 @@ func (w *widener) binary(op ssa.Op, x, y ssa.Value) ssa.Value {
 }
 
 func (w *widener) masked(v ssa.Value, t ssa.Type) ssa.Value {
+	if w.f.Inst(w.f.Resolve(v)).Op == ssa.OpCmp { // a mask would bring back what NarrowCompares saves
+		return v
+	}
 	return w.binary(ssa.OpAnd, v, w.constant(t.Mask()))
 }
 
