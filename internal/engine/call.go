@@ -186,6 +186,7 @@ func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 // pays for watching its context, which saves up to a time slice when it is cancelled.
 func (h *handler) Yielded() bool {
 	c := (*Call)(h)
+	c.giveWay()
 	if c.done == nil {
 		return true
 	}

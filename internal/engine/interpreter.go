@@ -62,8 +62,12 @@ func (l *lazyFuncs) get(symbol ssa.Symbol) (*ssa.Func, error) {
 	return f, nil
 }
 
-// slotBytes is the room for the stack slots of a thread's interpreted functions.
-const slotBytes = 1 << 20
+const (
+	// slotBytes is the room for the stack slots of a thread's interpreted functions.
+	slotBytes = 1 << 20
+	// pollsPerPause is how often the interpreter considers giving way to the collector.
+	pollsPerPause = 1024
+)
 
 // interpreter is a thread's machine, and its interp.Host. The machine reads and
 // writes this process's memory as machine code would, trusting the checks in the IR.
@@ -71,6 +75,7 @@ type interpreter struct {
 	machine interp.Machine
 	thread  *thread
 	slots   native.Block
+	polls   uint
 	latest  *code // the callee of a call is most often in the same program as the last
 }
 
@@ -151,7 +156,11 @@ func (in *interpreter) CallHost(_ *interp.Machine, x, y, z uint64) (uint64, erro
 
 // Poll implements interp.Host. Go preempts the interpreter as it does any Go code.
 func (in *interpreter) Poll() error {
-	if c := in.thread.innermost; c.cancelled() {
+	c := in.thread.innermost
+	if in.polls++; in.polls%pollsPerPause == 0 {
+		c.giveWay()
+	}
+	if c.cancelled() {
 		return c.ctx.Err()
 	}
 	return nil

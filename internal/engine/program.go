@@ -91,7 +91,7 @@ func (p *Program) Close() {
 	// A call claims its thread before it reads p.code, so one of the two sees the other.
 	// Counting each program's calls would make all cores share a word. So if any
 	// call is running, it is left to the collector to tell when this code is unused.
-	if c := p.code.Swap(nil); c != nil && !threads.anyBusy() {
+	if c := p.code.Swap(nil); c != nil && threads.busy() == 0 {
 		c.free()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/honejit/hone/internal/native"
 )
@@ -19,6 +20,8 @@ type thread struct {
 
 	outermost Call
 	innermost *Call // nil when idle
+
+	allowanceFrom time.Time // since when it has been saving up for giveWay
 
 	slot      *slot  // nil for a thread of the overflow
 	goroutine uint64 // set only for those
@@ -107,7 +110,7 @@ func (p *threadPool) release(t *thread) {
 		return
 	}
 	t.recent = true
-	t.slot.owner.Store(0)
+	native.StoreRelease(&t.slot.owner, 0)
 }
 
 func (p *threadPool) releaseOverflow(t *thread) {
@@ -121,15 +124,16 @@ func (p *threadPool) releaseOverflow(t *thread) {
 	}
 }
 
-func (p *threadPool) anyBusy() bool {
+// busy returns how many goroutines are in calls.
+func (p *threadPool) busy() (n int) {
 	for i := range p.slots {
 		if p.slots[i].owner.Load() != 0 {
-			return true
+			n++
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return len(p.overflow) > 0
+	return n + len(p.overflow)
 }
 
 // sweepLater arranges for idle threads to be freed, as a sync.Pool's items are, by the collector's rhythm.

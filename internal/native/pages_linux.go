@@ -30,14 +30,8 @@ func decommit(pages []byte) error {
 	return unix.Mprotect(pages, unix.PROT_NONE)
 }
 
-// adviseHugePages says whether pages are worth backing with huge ones.
-func adviseHugePages(pages []byte, worthwhile bool) {
-	advice := unix.MADV_NOHUGEPAGE
-	if worthwhile {
-		advice = unix.MADV_HUGEPAGE
-	}
-	_ = unix.Madvise(pages, advice) // the kernel may have none
-}
+// avoidHugePages keeps a system that uses them everywhere from using them here.
+func avoidHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) } // the kernel may have none
 
 // mapFile maps a regular file for reading, and returns nil if it cannot.
 func mapFile(file *os.File) []byte {

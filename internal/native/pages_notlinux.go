@@ -21,7 +21,7 @@ func enlarge(pages, data []byte, size int) ([]byte, error) {
 
 func decommit([]byte) error { return errors.ErrUnsupported }
 
-func adviseHugePages([]byte, bool) {}
+func avoidHugePages([]byte) {}
 
 func mapFile(*os.File) []byte { return nil }
 

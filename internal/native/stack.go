@@ -58,7 +58,7 @@ func mapStack() (*Stack, error) {
 	stack := pages[start : start+abi.StackSize]
 	pages = trim(pages, start, start+abi.StackSize)
 
-	adviseHugePages(stack, false) // or one call would take 2 MiB
+	avoidHugePages(stack) // or one call would take 2 MiB
 	usable := stack
 	if hasSignals {
 		usable = stack[stackGuard:]

@@ -1,0 +1,18 @@
+package native
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// The runtime promises to keep this variable and its type (go.dev/issue/67401).
+//
+//go:linkname writeBarrier runtime.writeBarrier
+var writeBarrier struct {
+	enabled bool
+	_       [3]byte
+	_       uint64
+}
+
+// Collecting reports whether Go's collector is marking.
+func Collecting() bool { return atomic.LoadUint32((*uint32)(unsafe.Pointer(&writeBarrier))) != 0 }
