@@ -4,10 +4,11 @@ package compile
 
 import (
 	"context"
-	"errors"
 
 	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/amd64"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -44,11 +45,29 @@ type Options struct {
 	Workers  int  // 0 means GOMAXPROCS; the output does not depend on it
 }
 
+var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
+	abi.AMD64: amd64.New,
+}
+
 // HasBackEnd reports whether code can be generated for arch.
-func HasBackEnd(arch abi.Arch) bool { return arch == abi.AMD64 }
+func HasBackEnd(arch abi.Arch) bool { return backEnds[arch] != nil }
 
 // Compile compiles and links every function of a unit. If several fail, the
 // error is that of the lowest symbol.
 func Compile(ctx context.Context, unit Unit, options Options) (*Image, error) {
-	return nil, errors.ErrUnsupported
+	functions := make([]codegen.Code, unit.NumFuncs())
+	err := eachFunc(ctx, unit, &options, func(w *worker) func(ssa.Symbol) error {
+		var store codeStore
+		return func(symbol ssa.Symbol) error {
+			err := w.compile(symbol, nil)
+			if err == nil {
+				functions[symbol] = store.keep(w.code)
+			}
+			return err
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return link(functions, backEnds[options.Platform.Arch](options.Platform))
 }

@@ -1,0 +1,179 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// What is assumed of a function without a profile.
+const (
+	iterations = 8 // of a loop, each time it is entered
+	// MaxHotDepth is the depth past which a loop is no hotter than the one around it.
+	MaxHotDepth = 6
+
+	coldOdds   = 1.0 / 1024
+	exitOdds   = 1.0 / (iterations - 1)
+	laterOdds  = 0.8 // of the successor that comes later in the source
+	returnOdds = 0.6 // of a successor that returns at once
+	callOdds   = 0.6 // of a successor that calls, against one that does not
+	equalOdds  = 0.6 // of two integers being equal
+
+	// Each early exit halves the flow, so a long chain of them would make code
+	// look colder than it is. Unless it is cold, a block gets this much of its loop's weight.
+	leastShare = 1.0 / 64
+)
+
+// Weights estimates how often blocks and edges run.
+//
+// One unit of flow enters the function, and each branch divides it by odds that
+// the shapes of its successors suggest. A loop multiplies what enters it by a
+// fixed number of iterations, and its exits are scaled to give back what came in.
+// The cost is linear, since an exit is scaled at most MaxHotDepth times.
+type Weights struct {
+	f     *ssa.Func
+	loops *Loops
+	cold  dense.Bits
+	calls dense.Bits
+	open  []openLoop
+	exits []ssa.Edge // that leave an open loop, those of inner loops last
+}
+
+type openLoop struct {
+	loop      Loop
+	entering  float32
+	firstExit int
+}
+
+// Estimate sets the weight of every reachable block and edge of f.
+func (w *Weights) Estimate(f *ssa.Func, loops *Loops) {
+	w.f, w.loops = f, loops
+	w.classify()
+	for i := range f.Edges {
+		f.Edges[i].Weight = 0
+	}
+	w.open, w.exits = append(w.open[:0], openLoop{loop: Body, entering: 1.0 / iterations}), w.exits[:0]
+	for _, b := range loops.Order {
+		for !loops.Contains(w.innermost().loop, b) {
+			w.closeLoop()
+		}
+		flow := w.flowInto(b)
+		if data := &loops.Data[loops.Of(b)]; data.Header == b && b != ssa.Entry && data.Depth <= MaxHotDepth {
+			w.open = append(w.open, openLoop{loops.Of(b), flow, len(w.exits)})
+			flow *= iterations
+		}
+		f.Blocks[b].Weight = flow
+		w.divide(b, flow)
+	}
+}
+
+// classify finds the blocks that call, and those that are marked cold or lead only to traps.
+func (w *Weights) classify() {
+	f := w.f
+	w.cold.Reset(len(f.Blocks))
+	w.calls.Reset(len(f.Blocks))
+	for _, b := range slices.Backward(w.loops.Order) {
+		block := &f.Blocks[b]
+		cold := len(block.Succs) > 0 || f.Insts[f.Terminator(b)].Op == ssa.OpTrap
+		for _, e := range block.Succs {
+			cold = cold && w.cold.Has(int(f.Edges[e].To))
+		}
+		if cold || block.Cold {
+			w.cold.Add(int(b))
+		}
+		for _, v := range block.Insts {
+			if op := f.Insts[v].Op; op == ssa.OpCall || op == ssa.OpCallIndirect || op == ssa.OpCallHost {
+				w.calls.Add(int(b))
+				break
+			}
+		}
+	}
+}
+
+func (w *Weights) innermost() *openLoop { return &w.open[len(w.open)-1] }
+
+func (w *Weights) flowInto(b ssa.Block) float32 {
+	if b == ssa.Entry {
+		return 1
+	}
+	var flow float32
+	for _, e := range w.f.Blocks[b].Preds {
+		flow += w.f.Edges[e].Weight // still zero on a back edge
+	}
+	least := float32(w.innermost().entering*iterations) * leastShare
+	if w.cold.Has(int(b)) {
+		least *= coldOdds
+	}
+	return max(flow, least)
+}
+
+// divide shares the flow through b among its edges.
+func (w *Weights) divide(b ssa.Block, flow float32) {
+	f := w.f
+	succs := f.Blocks[b].Succs
+	var total float32
+	for i, e := range succs {
+		f.Edges[e].Weight = w.odds(b, i)
+		total += f.Edges[e].Weight
+	}
+	for _, e := range succs {
+		f.Edges[e].Weight *= flow / total
+		if !w.loops.Contains(w.innermost().loop, f.Edges[e].To) {
+			w.exits = append(w.exits, e)
+		}
+	}
+}
+
+// odds returns how likely successor i of b is, relative to its others.
+func (w *Weights) odds(b ssa.Block, i int) float32 {
+	f := w.f
+	succs := f.Blocks[b].Succs
+	to := f.Edges[succs[i]].To
+	switch {
+	case w.cold.Has(int(to)):
+		return coldOdds
+	case !w.loops.Contains(w.loops.Of(b), to):
+		return exitOdds
+	}
+	branch := f.Inst(f.Terminator(b))
+	if branch.Op != ssa.OpBranch {
+		return 1
+	}
+	odds, end := float32(1), f.Terminator(to)
+	if f.Pos[end] > f.Pos[f.Terminator(f.Edges[succs[1-i]].To)] {
+		odds *= laterOdds
+	}
+	if len(f.Blocks[to].Preds) == 1 {
+		if f.Insts[end].Op == ssa.OpReturn {
+			odds *= returnOdds
+		}
+		if w.calls.Has(int(to)) {
+			odds *= callOdds
+		}
+	}
+	if test := f.Inst(branch.Args[0]); test.Op == ssa.OpCmp && (test.Cond() == ssa.Eq && i == 0 || test.Cond() == ssa.Ne && i == 1) {
+		odds *= equalOdds
+	}
+	return odds
+}
+
+// closeLoop scales the exits of the innermost open loop, and hands those that
+// leave the next loop as well on to it.
+func (w *Weights) closeLoop() {
+	closed := dense.Pop(&w.open)
+	exits := w.exits[closed.firstExit:]
+	var leaving float32
+	for _, e := range exits {
+		leaving += w.f.Edges[e].Weight
+	}
+	// A loop that is left only for a trap must not make that trap look likely.
+	scale := min(closed.entering/leaving, iterations)
+	w.exits = w.exits[:closed.firstExit]
+	for _, e := range exits {
+		w.f.Edges[e].Weight *= scale
+		if !w.loops.Contains(w.innermost().loop, w.f.Edges[e].To) {
+			w.exits = append(w.exits, e)
+		}
+	}
+}

@@ -1,0 +1,279 @@
+package codegen
+
+import (
+	"encoding/binary"
+
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var alignKnob = tuning.NewSwitch("emit.align-loops", true, "Pad in front of a small inner loop if it then spans fewer cache lines")
+
+// Alignments of code.
+const (
+	funcAlign = 16
+	cacheLine = 64
+)
+
+// Emitter turns an allocated function into code, and is the target's view of that.
+type Emitter struct {
+	Buffer
+	Func  *mach.Func
+	Frame Frame
+	// Listing, if it is set, receives a line for every instruction.
+	Listing *Listing
+
+	source *ssa.Func
+	target Target
+	layout layout
+	code   Code
+	block  *mach.Block // the one being emitted
+
+	trapLabels  [ssa.NumTrapCodes]Label
+	constLabels []Label // by index into Func.Consts
+	loopEnds    []Label // by loop, once its padding is placed
+	tables      []jumpTable
+}
+
+type jumpTable struct {
+	label Label
+	block *mach.Block
+}
+
+// RefTableEntry is a signed 32-bit distance, which every target's Patch must know.
+const RefTableEntry RefKind = 0
+
+// Emit lays out and encodes f. The result is overwritten by the next call.
+func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings tuning.Settings) (*Code, error) {
+	e.source, e.Func, e.target, e.Frame = source, f, target, newFrame(f)
+	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0]}
+	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
+	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
+	e.tables = e.tables[:0]
+	clear(e.trapLabels[:])
+	e.layout.arrange(f)
+	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
+
+	e.Listing.enter(1)
+	target.Prologue(e)
+	e.emitNodes(alignKnob.On(settings))
+	e.Listing.enter(0)
+	e.emitTraps()
+	e.Listing.endCode(len(e.Bytes))
+	e.emitData()
+	return e.finish()
+}
+
+func (e *Emitter) emitNodes(alignLoops bool) {
+	order, open := e.layout.order, int32(0) // open is the padded loop that has yet to end
+	for i, n := range order {
+		node, next := &e.layout.nodes[n], NoLabel
+		if i+1 < len(order) {
+			next = Label(order[i+1])
+		}
+		if open != 0 && node.loop != open {
+			e.bind(e.loopEnds[open])
+			open = 0
+		}
+		if alignLoops && node.loop != 0 && !node.cold && !e.Func.Loops[node.loop].HasInner && e.loopEnds[node.loop] == 0 {
+			open, e.code.Align = node.loop, cacheLine
+			e.loopEnds[open] = e.NewLabel()
+			e.Listing.add(Line{Kind: PaddingLine}, len(e.Bytes))
+			e.alignLoop(cacheLine, e.loopEnds[open])
+		}
+		e.Listing.enter(node.weight)
+		e.Bind(Label(n))
+		if edge := n - e.layout.edgeNode(0); edge >= 0 {
+			e.leaveAlong(&e.Func.Edges[edge], next)
+		} else {
+			e.emitBlock(&e.Func.Blocks[n], next)
+		}
+	}
+	if open != 0 {
+		e.bind(e.loopEnds[open])
+	}
+}
+
+func (e *Emitter) emitBlock(block *mach.Block, next Label) {
+	f := e.Func
+	e.block = block
+	e.emitMoves(entryMoves(f, block))
+	moves := mach.Of(f.Moves, block.Moves)
+	for i := block.Insts.Start; i < block.Insts.End; i++ {
+		in := &f.Insts[i]
+		e.Listing.at(in.Pos)
+		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
+			e.target.Move(e, moves[0], e.flagsAreLive(i))
+		}
+		if in.Op != mach.Nop && in.Traits&mach.Conditional == 0 {
+			e.target.Inst(e, in)
+		}
+	}
+
+	switch last := &f.Insts[block.Insts.End-1]; {
+	case last.Op == mach.Nop:
+		e.leaveAlong(&f.Edges[block.Succs.Start], next)
+	case last.Traits&mach.Conditional != 0:
+		// The branch goes the likelier way, so that only the other pays for a second jump.
+		edges, taken := mach.Of(f.Edges, block.Succs), 0
+		if e.Successor(0) == next || e.Successor(1) != next && edges[1].Weight > edges[0].Weight {
+			taken = 1
+		}
+		e.target.Branch(e, last, taken == 0, e.Successor(taken))
+		e.Listing.enter(edges[1-taken].Weight)
+		e.jumpUnless(next, e.Successor(1-taken))
+	}
+}
+
+// flagsAreLive reports whether the condition flags matter in front of instruction i.
+// A target adds nothing but Nops and other readers between their writer and a reader.
+func (e *Emitter) flagsAreLive(i int32) bool {
+	for ; i < e.block.Insts.End-1 && e.Func.Insts[i].Op == mach.Nop; i++ {
+	}
+	return e.Func.Insts[i].Traits&mach.ReadsFlags != 0
+}
+
+func (e *Emitter) leaveAlong(edge *mach.Edge, next Label) {
+	e.emitMoves(edge.Moves)
+	e.jumpUnless(next, Label(e.layout.nodes[edge.To].forward))
+}
+
+func (e *Emitter) emitMoves(moves mach.Range) {
+	for _, m := range mach.Of(e.Func.Moves, moves) {
+		e.target.Move(e, m, false)
+	}
+}
+
+func (e *Emitter) jumpUnless(next, to Label) {
+	if to != next {
+		e.target.Jump(e, to)
+	}
+}
+
+// Bind puts a label at the end of the code.
+func (e *Emitter) Bind(label Label) {
+	e.Listing.add(Line{Kind: LabelLine, Label: label}, len(e.Bytes))
+	e.bind(label)
+}
+
+// Block returns the block being emitted.
+func (e *Emitter) Block() *mach.Block { return e.block }
+
+// Successor returns the label of successor i of the block being emitted.
+func (e *Emitter) Successor(i int) Label {
+	return Label(e.layout.destination(e.block.Succs.Start + int32(i)))
+}
+
+// TrapLabel returns the label of the function's one stub for a trap, which expects the whole frame.
+func (e *Emitter) TrapLabel(code ssa.TrapCode) Label { return e.labelIn(&e.trapLabels[code]) }
+
+// ConstLabel returns the label of a constant's bytes, which are aligned to their size.
+func (e *Emitter) ConstLabel(loc mach.Loc) Label { return e.labelIn(&e.constLabels[loc.Index()]) }
+
+func (e *Emitter) labelIn(label *Label) Label {
+	if *label == 0 {
+		*label = e.NewLabel()
+	}
+	return *label
+}
+
+// TableLabel returns the label of the current switch's table: for each case, the
+// signed 32-bit distance from the table to its code.
+func (e *Emitter) TableLabel() Label {
+	label := e.NewLabel()
+	e.tables = append(e.tables, jumpTable{label, e.block})
+	return label
+}
+
+// MayFault notes that the instruction appended next traps if it faults.
+func (e *Emitter) MayFault() {
+	e.code.Traps = append(e.code.Traps, TrapSite{Offset: uint32(len(e.Bytes)), Code: ssa.TrapMemoryBounds})
+}
+
+// EmitTrap emits a call of the trap routine.
+func (e *Emitter) EmitTrap(code ssa.TrapCode) {
+	e.target.Trap(e)
+	e.code.Traps = append(e.code.Traps, TrapSite{Offset: uint32(len(e.Bytes) - 1), Code: code})
+	e.Listing.remark(code.Message())
+}
+
+// Relocate notes that the bytes appended next refer to a function.
+func (e *Emitter) Relocate(kind RefKind, symbol ssa.Symbol) {
+	e.code.Relocs = append(e.code.Relocs, Reloc{uint32(len(e.Bytes)), symbol, kind})
+}
+
+// SetDepth notes the distance from SP to the caller's SP, from here on.
+func (e *Emitter) SetDepth(depth int) {
+	frames := &e.code.Frames
+	if n := len(*frames); n > 0 && (*frames)[n-1].Offset == uint32(len(e.Bytes)) {
+		*frames = (*frames)[:n-1]
+	}
+	*frames = append(*frames, FrameStep{uint32(len(e.Bytes)), uint32(depth)})
+}
+
+func (e *Emitter) emitTraps() {
+	for code, label := range e.trapLabels {
+		if label != 0 {
+			e.Bind(label)
+			e.EmitTrap(ssa.TrapCode(code))
+		}
+	}
+	e.target.Finish(e)
+}
+
+// emitData appends the constants, the widest first, and the jump tables.
+func (e *Emitter) emitData() {
+	aligned := false
+	align := func() {
+		if !aligned {
+			e.Align(funcAlign)
+			aligned = true
+		}
+	}
+	for _, size := range [...]int{16, 8} {
+		for i, label := range e.constLabels {
+			if value := &e.Func.Consts[i]; label != 0 && mach.SpillSize(value.Type) == size {
+				align()
+				e.bind(label)
+				e.Bytes = append(e.Bytes, value.Bits[:size]...)
+			}
+		}
+	}
+	for _, table := range e.tables {
+		align()
+		e.bind(table.label)
+		e.block = table.block
+		for _, successor := range e.source.Cases(e.source.Terminator(table.block.Source)) {
+			e.Refer(RefTableEntry, e.Successor(int(successor)), table.label)
+			e.Bytes = binary.LittleEndian.AppendUint32(e.Bytes, 0)
+		}
+	}
+}
+
+func (e *Emitter) finish() (code *Code, err error) {
+	code = &e.code
+	e.relax(e.target)
+	if code.Bytes, err = e.assemble(code.Bytes, e.target); err != nil {
+		return nil, err
+	}
+	offsets := e.offsets()
+	for i := range code.Relocs {
+		code.Relocs[i].Offset = offsets.final(code.Relocs[i].Offset)
+	}
+	offsets = e.offsets()
+	for i := range code.Traps {
+		code.Traps[i].Offset = offsets.final(code.Traps[i].Offset)
+	}
+	offsets = e.offsets()
+	for i := range code.Frames {
+		code.Frames[i].Offset = offsets.final(code.Frames[i].Offset)
+	}
+	e.Listing.finish(e.offsets(), code.Bytes)
+	// A step at the very end would be taken for the next function's first.
+	if n := len(code.Frames); int(code.Frames[n-1].Offset) == len(code.Bytes) {
+		code.Frames = code.Frames[:n-1]
+	}
+	return code, nil
+}

@@ -1,0 +1,93 @@
+package codegen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// Listing is a function's code as text, printed from the same instructions that
+// were encoded. Its unexported methods do nothing on a nil Listing.
+type Listing struct {
+	Lines []Line
+	// FuncName gives the names by which instructions refer to functions.
+	FuncName func(ssa.Symbol) string
+
+	weight float32
+	pos    ssa.Pos
+	end    int // of the instructions
+}
+
+// Line is a label, an instruction or padding.
+type Line struct {
+	Kind   LineKind
+	Label  Label
+	Text   string // of an instruction, in the syntax of the target's assembler
+	Remark string
+	Offset int
+	Bytes  []byte
+	Weight float32 // executions per call of the function
+	Pos    ssa.Pos
+}
+
+// LineKind says what a Line is.
+type LineKind uint8
+
+// The kinds of line.
+const (
+	InstLine LineKind = iota
+	LabelLine
+	PaddingLine
+)
+
+func (l Label) String() string { return ".L" + strconv.Itoa(int(l)) }
+
+// List adds the text of the instruction appended next. Call it only if e.Listing is set.
+func (e *Emitter) List(text string) { e.Listing.add(Line{Text: text}, len(e.Bytes)) }
+
+func (l *Listing) add(line Line, offset int) {
+	if l != nil {
+		line.Offset, line.Weight, line.Pos = offset, l.weight, l.pos
+		l.Lines = append(l.Lines, line)
+	}
+}
+
+func (l *Listing) enter(weight float32) {
+	if l != nil {
+		l.weight, l.pos = weight, 0
+	}
+}
+
+func (l *Listing) at(pos ssa.Pos) {
+	if l != nil {
+		l.pos = pos
+	}
+}
+
+func (l *Listing) remark(text string) {
+	if l != nil {
+		l.Lines[len(l.Lines)-1].Remark = text
+	}
+}
+
+func (l *Listing) endCode(offset int) {
+	if l != nil {
+		l.end = offset
+	}
+}
+
+// finish gives each line its final offset and its bytes.
+func (l *Listing) finish(offsets offsetMap, code []byte) {
+	if l == nil {
+		return
+	}
+	for i := range l.Lines {
+		l.Lines[i].Offset = int(offsets.final(uint32(l.Lines[i].Offset)))
+	}
+	code = slices.Clone(code[:offsets.final(uint32(l.end))])
+	for i, line := range slices.Backward(l.Lines) {
+		code, l.Lines[i].Bytes = code[:line.Offset], code[line.Offset:]
+	}
+	l.Lines = slices.DeleteFunc(l.Lines, func(line Line) bool { return line.Kind == PaddingLine && len(line.Bytes) == 0 })
+}

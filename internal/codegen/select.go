@@ -1,0 +1,304 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/honejit/hone/internal/analysis"
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// Selector drives instruction selection, and is the target's view of it.
+//
+// It goes through the function backward, so it meets every use of a value
+// before the value. The target matches a tree of instructions at each root,
+// and asks for the registers of the leaves. An instruction whose register
+// nobody asked for was folded into all its users, and is skipped.
+//
+// The IR must be in SSA form, and have no i8 or i16 values.
+type Selector struct {
+	Func   *ssa.Func
+	Out    *mach.Func
+	Record *tuning.Record
+
+	target Target
+	loops  *analysis.Loops
+	values []selected // by Value
+	root   ssa.Value
+	block  ssa.Block
+
+	pendingResults []ssa.Value // of the call that comes next
+	operands       []mach.Operand
+	slotOffsets    []int
+	indexOf        []int32 // by Block: its place in Out.Blocks
+	loopIndex      []int32 // by Loop: its place in Out.Loops
+	constants
+}
+
+// selected is what selection knows of a value.
+type selected struct {
+	// vreg is the value's register, once it is selected. Until then users name
+	// it by the negated Value, and those names are replaced at the end.
+	vreg   mach.VReg
+	epoch  int32 // equal for two instructions of a block with no effect between them
+	uses   uint8 // stops counting at 2
+	needed bool
+	sunk   bool // another instruction has taken over its effect
+}
+
+// MaxSlotsSize limits the bytes of a function's stack slots, so that offsets in its frame fit in 32 bits.
+const MaxSlotsSize = 1 << 27
+
+// Select translates f into out.
+func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out *mach.Func, record *tuning.Record) error {
+	s.Func, s.Out, s.Record, s.target, s.loops = f, out, record, target, loops
+	out.Reset(target.Registers())
+	s.resetConstants()
+	s.survey()
+	if s.placeSlots(); out.SlotsSize > MaxSlotsSize {
+		return fmt.Errorf("the stack slots of %s take more than %d bytes", f.Name, MaxSlotsSize)
+	}
+	s.copyGraph()
+	for i, b := range slices.Backward(loops.Order) {
+		s.selectBlock(b, &out.Blocks[i])
+	}
+	s.finish()
+	return nil
+}
+
+// survey counts uses and numbers the epochs.
+func (s *Selector) survey() {
+	f := s.Func
+	s.values = dense.Zeroed(s.values, len(f.Insts))
+	count := func(operands []ssa.Value) {
+		for _, x := range operands {
+			s.values[x].uses = min(s.values[x].uses, 1) + 1
+		}
+	}
+	var epoch int32
+	for _, b := range s.loops.Order {
+		epoch++
+		for _, v := range f.Blocks[b].Insts {
+			count(f.Args(v))
+			s.values[v].epoch = epoch
+			// Loads that trap all do so alike, so they may pass each other.
+			if in := f.Inst(v); in.MustRun() && (in.Op.Info().Form != ssa.FormLoad || in.Flags&ssa.FlagVolatile != 0) {
+				epoch++
+			}
+		}
+		for _, e := range f.Blocks[b].Succs {
+			count(f.Edges[e].Args)
+		}
+	}
+}
+
+// copyGraph gives Out its blocks, edges and loops.
+func (s *Selector) copyGraph() {
+	f, out, loops := s.Func, s.Out, s.loops
+	s.indexOf = dense.Sized(s.indexOf, len(f.Blocks))
+	s.loopIndex = dense.Sized(s.loopIndex, len(loops.Data))
+	for i, b := range loops.Order {
+		s.indexOf[b] = int32(i)
+		loop := loops.Of(b)
+		if data := &loops.Data[loop]; data.Header == b {
+			if s.loopIndex[loop] = s.loopIndex[data.Parent]; data.Depth <= analysis.MaxHotDepth {
+				out.Loops = append(out.Loops, mach.Loop{Parent: s.loopIndex[data.Parent], Blocks: mach.Range{Start: data.Start, End: data.End}, HasInner: data.HasInner})
+				s.loopIndex[loop] = int32(len(out.Loops) - 1)
+			}
+		}
+		out.Blocks = append(out.Blocks, mach.Block{Source: b, Weight: f.Blocks[b].Weight, Loop: s.loopIndex[loop]})
+		for _, param := range f.Blocks[b].Params {
+			if b != ssa.Entry {
+				s.values[param].vreg = s.Temp(f.Type(param))
+			}
+		}
+	}
+	for i, b := range loops.Order {
+		out.Blocks[i].Succs.Start = int32(len(out.Edges))
+		for _, e := range f.Blocks[b].Succs {
+			to := s.indexOf[f.Edges[e].To]
+			out.Edges = append(out.Edges, mach.Edge{From: int32(i), To: to, Weight: f.Edges[e].Weight})
+			out.Blocks[to].Preds.End++
+		}
+		out.Blocks[i].Succs.End = int32(len(out.Edges))
+	}
+	var next int32
+	for i := range out.Blocks {
+		preds := &out.Blocks[i].Preds
+		*preds, next = mach.Range{Start: next, End: next}, next+preds.End
+	}
+	out.Preds = dense.Sized(out.Preds, len(out.Edges))
+	for e := range out.Edges {
+		preds := &out.Blocks[out.Edges[e].To].Preds
+		out.Preds[preds.End] = int32(e)
+		preds.End++
+	}
+}
+
+// selectBlock appends the block's instructions to Out, last first.
+func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
+	f, out := s.Func, s.Out
+	s.block = b
+	block.Insts.Start = int32(len(out.Insts))
+	for _, v := range slices.Backward(f.Blocks[b].Insts) {
+		in, state := f.Inst(v), s.values[v]
+		if state.sunk || !state.needed && !in.MustRun() {
+			continue
+		}
+		s.root = v
+		first := len(out.Insts)
+		if in.Op.Is(ssa.Terminator) {
+			s.defineHoisted(b)
+			s.passArguments(b, block)
+		}
+		vreg := s.selectValue(v)
+		s.values[v].vreg = vreg
+		slices.Reverse(out.Insts[first:])
+	}
+	if b == ssa.Entry {
+		s.receiveParams()
+	}
+	block.Insts.End = int32(len(out.Insts))
+}
+
+func (s *Selector) selectValue(v ssa.Value) mach.VReg {
+	switch in := s.Func.Inst(v); in.Op {
+	case ssa.OpResult:
+		s.pendingResults = append(s.pendingResults, v)
+	case ssa.OpJump:
+		s.Emit(mach.Inst{})
+	case ssa.OpReadPinned:
+		copied := s.Temp(in.Type)
+		s.Emit(mach.Inst{}, mach.Operand{VReg: copied, Mode: mach.DefFixed, Loc: s.Out.Registers.Pinned[in.Imm].Loc()})
+		return copied
+	default:
+		return s.target.Select(s, v)
+	}
+	return mach.NoVReg
+}
+
+func (s *Selector) passArguments(b ssa.Block, block *mach.Block) {
+	f, out := s.Func, s.Out
+	for i, e := range f.Blocks[b].Succs {
+		start := int32(len(out.Copies))
+		for k, arg := range f.Edges[e].Args {
+			param := s.values[f.Blocks[f.Edges[e].To].Params[k]].vreg
+			out.Copies = append(out.Copies, mach.Copy{Param: param, Arg: s.Copyable(arg)})
+		}
+		out.Edges[int(block.Succs.Start)+i].Copies = mach.Range{Start: start, End: int32(len(out.Copies))}
+	}
+}
+
+// finish turns the instructions around, and replaces the names of values by their registers.
+func (s *Selector) finish() {
+	out := s.Out
+	slices.Reverse(out.Insts)
+	total := int32(len(out.Insts))
+	for i := range out.Blocks {
+		insts := &out.Blocks[i].Insts
+		*insts = mach.Range{Start: total - insts.End, End: total - insts.Start}
+	}
+	for i := range out.Operands {
+		out.Operands[i].VReg = s.resolve(out.Operands[i].VReg)
+	}
+	for i := range out.Copies {
+		out.Copies[i].Arg = s.resolve(out.Copies[i].Arg)
+	}
+}
+
+func (s *Selector) resolve(v mach.VReg) mach.VReg {
+	for v < 0 {
+		v = s.values[-v].vreg
+	}
+	return v
+}
+
+// Emit adds an instruction, after those already added for the current root.
+func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
+	out := s.Out
+	in.Pos, in.Operands.Start = s.Func.Pos[s.root], int32(len(out.Operands))
+	out.Operands = append(out.Operands, operands...)
+	in.Operands.End = int32(len(out.Operands))
+	out.Insts = append(out.Insts, in)
+}
+
+// Temp returns a new virtual register.
+func (s *Selector) Temp(t ssa.Type) mach.VReg { return s.Out.NewVReg(mach.VRegData{Type: t}) }
+
+// Physical returns a virtual register that stands for r, which is never allocated.
+func (s *Selector) Physical(r mach.Reg) mach.VReg {
+	if s.physical[r] == mach.NoVReg {
+		s.physical[r] = s.Out.NewVReg(mach.VRegData{Type: s.Func.Pointer, Home: r.Loc(), Ambient: true})
+	}
+	return s.physical[r]
+}
+
+// Reg returns a virtual register with the value of v, for an operand of any mode.
+// It may add instructions, which keep the condition flags.
+func (s *Selector) Reg(v ssa.Value) mach.VReg {
+	switch in := s.Func.Inst(v); in.Op {
+	case ssa.OpConst:
+		return s.constantInReg(v)
+	case ssa.OpPinned:
+		return s.Physical(s.Out.Registers.Pinned[in.Imm])
+	case ssa.OpSlotAddr, ssa.OpFuncAddr:
+		return s.target.Select(s, v)
+	}
+	s.values[v].needed = true
+	return mach.VReg(-v)
+}
+
+// HasOneUse reports whether v is an instruction that only one operand reads.
+func (s *Selector) HasOneUse(v ssa.Value) bool {
+	return s.Func.Home[v] != ssa.NoBlock && s.values[v].uses == 1
+}
+
+// IsPrivate reports whether v has one use and is in the current block, so that
+// folding it into that use neither repeats its work nor moves it into a loop.
+func (s *Selector) IsPrivate(v ssa.Value) bool {
+	return s.Func.Home[v] == s.block && s.values[v].uses == 1
+}
+
+// CanSink reports whether v is a load that the current root may perform
+// instead. Every value between the two must be private.
+func (s *Selector) CanSink(v ssa.Value) bool {
+	in := s.Func.Inst(v)
+	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 &&
+		s.IsPrivate(v) && s.values[v].epoch == s.values[s.root].epoch
+}
+
+// Sink says that the current root performs the load v.
+func (s *Selector) Sink(v ssa.Value) { s.values[v].sunk = true }
+
+func (s *Selector) placeSlots() {
+	s.slotOffsets = s.slotOffsets[:0]
+	for _, slot := range s.Func.Slots {
+		offset := alignUp(s.Out.SlotsSize, int(slot.Align))
+		s.slotOffsets, s.Out.SlotsSize = append(s.slotOffsets, offset), offset+int(slot.Size)
+	}
+}
+
+// SlotOffset returns where the slot of an OpSlotAddr lies, counted from [Frame.Slots].
+func (s *Selector) SlotOffset(v ssa.Value) int { return s.slotOffsets[s.Func.Inst(v).Imm] }
+
+// UpperBound returns a number that the integer v, read as unsigned, plainly cannot exceed.
+func (s *Selector) UpperBound(v ssa.Value) uint64 {
+	switch in := s.Func.Inst(v); in.Op {
+	case ssa.OpLoad:
+		return in.Part.Mask()
+	case ssa.OpAnd:
+		if mask, ok := s.Func.IntConst(in.Args[1]); ok {
+			return mask
+		}
+	case ssa.OpLShr:
+		if count, ok := s.Func.IntConst(in.Args[1]); ok {
+			return in.Type.Mask() >> (count % uint64(in.Type.Bits()))
+		}
+	}
+	return s.Func.Type(v).Mask()
+}
+
+func alignUp(n, boundary int) int { return (n + boundary - 1) &^ (boundary - 1) }

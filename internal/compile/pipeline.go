@@ -1,0 +1,69 @@
+package compile
+
+import (
+	"github.com/honejit/hone/internal/opt"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// pass is a step from the front end's IR toward machine code.
+type pass struct {
+	name string
+	run  func(*worker) error
+	// knob turns the pass off. A pass that the back end cannot do without has none.
+	knob *tuning.Switch
+	// yields says what the pass leaves behind, and so how to check and show it.
+	yields stage
+}
+
+type stage uint8
+
+const (
+	someIR stage = iota
+	selection
+	allocation
+	machineCode
+)
+
+func required(name string, run func(*opt.Context)) *pass {
+	return &pass{name: name, run: func(w *worker) error {
+		run(&w.context)
+		return nil
+	}}
+}
+
+func optional(name string, run func(*opt.Context), help string) *pass {
+	p, knob := required(name, run), tuning.NewSwitch(name, true, help)
+	p.knob = &knob
+	return p
+}
+
+var (
+	buildSSA           = required("build-ssa", opt.BuildSSA)
+	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
+	foldShifts         = optional("fold-shifts", opt.FoldShifts, "At -O0, recognize rotates and strip the masks of shift counts")
+	fold               = optional("fold", opt.Fold, "Simplify instructions, and share equal values and loads")
+	propagateConstants = optional("propagate-constants", opt.PropagateConstants, "Find values that are constant on every path that can run")
+	simplifyGraph      = optional("simplify-graph", opt.SimplifyGraph, "Merge blocks, and bypass those that only jump or branch on a constant")
+	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
+	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
+	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
+	narrowCompares     = optional("narrow-compares", opt.NarrowCompares, "Do not zero-extend a compare of which only the low byte is read")
+
+	estimateWeights    = &pass{name: "estimate-weights", run: (*worker).estimateWeights}
+	selectInstructions = &pass{name: "select", run: (*worker).selectInstructions, yields: selection}
+	allocateRegisters  = &pass{name: "allocate", run: (*worker).allocateRegisters, yields: allocation}
+	emitCode           = &pass{name: "emit", run: (*worker).emitCode, yields: machineCode}
+)
+
+// pipelines lists the passes of each level.
+var pipelines = [...][]*pass{
+	O0: {
+		buildSSA, widenSmallIntegers, foldShifts, removeDeadCode, narrowCompares,
+		estimateWeights, selectInstructions, allocateRegisters, emitCode,
+	},
+	O2: {
+		buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
+		dropUnreadMasks, removeDeadCode, simplifyGraph, narrowCompares,
+		estimateWeights, selectInstructions, allocateRegisters, emitCode,
+	},
+}

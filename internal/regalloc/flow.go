@@ -1,0 +1,124 @@
+package regalloc
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/dense"
+)
+
+// flowGraph is a bundle cut at every place where it may be split: at the
+// borders of blocks, and around each use. Links follow the flow of its values.
+type flowGraph struct {
+	nodes []node // in order
+	links []link
+
+	lastNode []int32 // by block: the node that ends it, if nodes agrees
+}
+
+type node struct {
+	span
+	uses  mach.Range // in the bundle's
+	gain  float32
+	block int32
+
+	firstIn, firstOut int32 // lists of links
+
+	region int32       // union-find
+	regs   mach.RegSet // of a region's root: those that would do for all of it
+	inReg  bool
+}
+
+type link struct {
+	from, to        int32
+	nextIn, nextOut int32
+	weight          float32
+}
+
+const noLink = -1
+
+// buildFlowGraph costs as much as the bundle has uses, and blocks and edges that it is live in.
+func (a *Allocator) buildFlowGraph(b *bundle) {
+	g := &a.graph
+	g.nodes, g.links = g.nodes[:0], g.links[:0]
+	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
+	nextUse := int32(0)
+	for _, s := range b.spans {
+		for at := s.from; at < s.to; {
+			block := a.blockAt(at)
+			n := node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, firstIn: noLink, firstOut: noLink}
+			nextUse = n.cutAtUse(b.uses, nextUse)
+			g.lastNode[block] = int32(len(g.nodes))
+			g.nodes = append(g.nodes, n)
+			at = n.to
+		}
+	}
+	for i := range int32(len(g.nodes)) {
+		a.linkInto(i)
+	}
+}
+
+// cutAtUse ends the node before the next use, or after it if that is where the
+// node begins. It returns the first use that the node does not hold.
+func (n *node) cutAtUse(uses []use, next int32) int32 {
+	n.uses = mach.Range{Start: next, End: next}
+	if int(next) == len(uses) || uses[next].at >= n.to {
+		return next
+	}
+	from, to := uses[next].at, uses[next].at+1
+	if from.phase() != before { // no move fits between reading and writing
+		from, to = pointOf(from.inst(), reading), pointOf(from.inst()+1, before)
+	}
+	if n.from < from {
+		n.to = from
+		return next
+	}
+	n.to = min(n.to, to)
+	for ; int(next) < len(uses) && uses[next].at < n.to; next++ {
+		n.gain += uses[next].gain
+	}
+	n.uses.End = next
+	return next
+}
+
+// linkInto adds the links along which a value reaches node i.
+func (a *Allocator) linkInto(i int32) {
+	f, g := a.f, &a.graph
+	n := &g.nodes[i]
+	if n.from != a.start(n.block) {
+		// A value that begins at a reading point, just as another ends, was copied from it.
+		if i > 0 && g.nodes[i-1].to == n.from && (g.nodes[i-1].vreg == n.vreg || n.from.phase() == reading) {
+			g.link(i-1, i, f.Blocks[n.block].Weight)
+		}
+		return
+	}
+	for _, e := range mach.Of(f.Preds, f.Blocks[n.block].Preds) {
+		edge := &f.Edges[e]
+		if last := g.lastNode[edge.From]; int(last) < len(g.nodes) && g.nodes[last].to == a.end(edge.From) {
+			g.link(last, i, edge.Weight)
+		}
+	}
+}
+
+func (g *flowGraph) link(from, to int32, weight float32) {
+	source, target := &g.nodes[from], &g.nodes[to]
+	g.links = append(g.links, link{from, to, target.firstIn, source.firstOut, weight})
+	source.firstOut = int32(len(g.links) - 1)
+	target.firstIn = source.firstOut
+}
+
+func (g *flowGraph) regionOf(i int32) int32 {
+	for g.nodes[i].region != i {
+		parent := &g.nodes[i].region
+		*parent = g.nodes[*parent].region
+		i = *parent
+	}
+	return i
+}
+
+// join merges the regions at the two ends of a link, if one register would do for both.
+func (g *flowGraph) join(l *link) {
+	x, y := g.regionOf(l.from), g.regionOf(l.to)
+	if common := g.nodes[x].regs & g.nodes[y].regs; common != 0 {
+		root := min(x, y)
+		g.nodes[max(x, y)].region, g.nodes[root].regs = root, common
+	}
+}

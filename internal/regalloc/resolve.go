@@ -1,0 +1,185 @@
+package regalloc
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/dense"
+)
+
+// Resolution writes places into operands, and finds every move: to and from
+// fixed operands, between the pieces of a value, and along edges.
+//
+// A value is defined once, so its place on the stack needs to be written only
+// once. It is stored either at its definition or wherever it leaves a register,
+// whichever runs less often.
+type resolver struct {
+	// Moves that happen at once are listed under one site: a point, or after the last point an edge.
+	firstAt []int32
+	listed  []listedMove
+
+	stores    []pendingStore // of the current value
+	alwaysOut dense.Bits     // values that are in their place on the stack from their definition on
+	sequencer
+}
+
+type listedMove struct {
+	from, to mach.Loc
+	vreg     mach.VReg
+	next     int32
+}
+
+type pendingStore struct {
+	site   point
+	from   mach.Loc
+	weight float32
+}
+
+func (a *Allocator) edgeSite(e int32) point { return pointOf(int32(len(a.f.Insts)), before) + point(e) }
+
+func (a *Allocator) resolve() {
+	f := a.f
+	a.firstAt = dense.Zeroed(a.firstAt, int(a.edgeSite(int32(len(f.Edges)))))
+	a.listed = append(a.listed[:0], listedMove{})
+	a.alwaysOut.Reset(len(a.values))
+	for v := mach.VReg(1); int(v) < len(a.values); v++ {
+		if a.values[v].split {
+			a.joinPieces(v)
+		}
+	}
+
+	a.cycleBreaker = mach.NoLoc
+	for b := range f.Blocks {
+		block := &f.Blocks[b]
+		block.Moves.Start = int32(len(f.Moves))
+		for i := block.Insts.Start; i < block.Insts.End; i++ {
+			a.resolveOperands(i)
+			a.sequence(pointOf(i, before), i)
+			a.sequence(pointOf(i, reading), i)
+		}
+		block.Moves.End = int32(len(f.Moves))
+	}
+	for e := range int32(len(f.Edges)) {
+		a.resolveCopies(e)
+		start := int32(len(f.Moves))
+		a.sequence(a.edgeSite(e), 0)
+		f.Edges[e].Moves = mach.Range{Start: start, End: int32(len(f.Moves))}
+	}
+}
+
+func (a *Allocator) list(site point, v mach.VReg, from, to mach.Loc) {
+	if from != to {
+		a.listed = append(a.listed, listedMove{from, to, v, a.firstAt[site]})
+		a.firstAt[site] = int32(len(a.listed) - 1)
+	}
+}
+
+func (a *Allocator) resolveOperands(i int32) {
+	operands := a.f.OperandsOf(&a.f.Insts[i])
+	for k := range operands {
+		o := &operands[k]
+		if o.Mode == mach.Scratch {
+			continue
+		}
+		at := pointOf(i, phaseOf[o.Mode])
+		switch loc := a.locAt(o.VReg, at); o.Mode {
+		case mach.UseTied:
+			o.Loc = operands[0].Loc
+			fallthrough
+		case mach.UseFixed:
+			a.list(pointOf(i, reading), o.VReg, loc, o.Loc)
+		case mach.DefFixed:
+			a.list(at, o.VReg, o.Loc, loc)
+		default:
+			o.Loc = loc
+		}
+	}
+}
+
+func (a *Allocator) resolveCopies(e int32) {
+	edge := &a.f.Edges[e]
+	for _, passed := range mach.Of(a.f.Copies, edge.Copies) {
+		to := a.locAt(passed.Param, a.start(edge.To))
+		if !a.alwaysOut.Has(int(passed.Arg)) || a.stackLoc(passed.Arg) != to {
+			a.list(a.edgeSite(e), passed.Param, a.locAt(passed.Arg, a.end(edge.From)-1), to)
+		}
+	}
+}
+
+// joinPieces lists the moves of a value that is not in one register throughout.
+func (a *Allocator) joinPieces(v mach.VReg) {
+	value, stack := &a.values[v], a.stackLoc(v)
+	a.stores = a.stores[:0]
+	for i, p := range value.pieces {
+		if p.from != value.def && !a.isBlockStart(p.from) {
+			a.list(p.from, v, a.locAt(v, p.from-1), p.reg.Loc())
+		}
+		continued := i+1 < len(value.pieces) && value.pieces[i+1].from == p.to
+		if !continued && value.liveAt(p.to) && !a.isBlockStart(p.to) {
+			site := p.to
+			if site.phase() == writing { // too late for a move: store what the instruction is about to read
+				site--
+			}
+			a.leave(site, a.locAt(v, site-1), a.f.Blocks[a.blockAt(site)].Weight)
+		}
+	}
+	if len(value.pieces) > 0 {
+		a.joinAlongEdges(v)
+	}
+
+	atDef := a.locAt(v, value.def)
+	if a.f.VRegs[v].Home != mach.NoLoc || atDef == stack {
+		a.alwaysOut.Add(int(v))
+		return
+	}
+	var scattered float32
+	for _, store := range a.stores {
+		scattered += store.weight
+	}
+	const fewerIsSmaller = 1.25
+	if value.resident || scattered*fewerIsSmaller >= a.f.Blocks[a.blockAt(value.def)].Weight && len(a.stores) > 0 {
+		a.alwaysOut.Add(int(v))
+		site := value.def + 1
+		if site.phase() == writing {
+			site++
+		}
+		a.list(site, v, atDef, stack)
+		return
+	}
+	for _, store := range a.stores {
+		a.list(store.site, v, store.from, stack)
+	}
+}
+
+func (a *Allocator) isBlockStart(p point) bool { return p == a.start(a.blockAt(p)) }
+
+// leave notes that the current value goes to the stack at a site, unless it was just there.
+func (a *Allocator) leave(site point, from mach.Loc, weight float32) {
+	if !from.IsReg() {
+		return
+	}
+	// An earlier store in the same block has left the value there.
+	if n := len(a.stores); n > 0 && site < a.edgeSite(0) && a.blockAt(a.stores[n-1].site) == a.blockAt(site) {
+		return
+	}
+	a.stores = append(a.stores, pendingStore{site, from, weight})
+}
+
+// joinAlongEdges compares the two ends of every edge along which v is live.
+func (a *Allocator) joinAlongEdges(v mach.VReg) {
+	f, value := a.f, &a.values[v]
+	for _, s := range value.spans {
+		for b := a.blockAt(s.from); int(b) < len(f.Blocks) && a.start(b) < s.to; b++ {
+			if a.start(b) < s.from || a.start(b) == value.def {
+				continue
+			}
+			to := a.locAt(v, a.start(b))
+			for _, e := range mach.Of(f.Preds, f.Blocks[b].Preds) {
+				from := a.locAt(v, a.end(f.Edges[e].From)-1)
+				if to.IsReg() {
+					a.list(a.edgeSite(e), v, from, to)
+				} else {
+					a.leave(a.edgeSite(e), from, f.Edges[e].Weight)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,302 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/dense"
+)
+
+// Every split works the same way on the bundle's flow graph. Each node learns
+// which registers would do for it. Links are then taken hottest first, and join
+// their ends into one region as long as some register would do for all of it,
+// so the borders that remain are the coldest that can be. Nodes that would
+// cost more loads and stores than they save are dropped to the stack, and each
+// region that is left becomes a bundle.
+type splitter struct {
+	graph   flowGraph
+	order   []int32    // links, hottest first
+	work    []int32    // nodes
+	parts   []part     // by node, for the root of a region
+	usedIn  dense.Bits // loops
+	created []bundleID
+}
+
+// cut is a way to split a bundle.
+type cut uint8
+
+const (
+	// aroundCalls keeps the bundle whole except where no register survives a
+	// call. Its parts may evict, so it ignores who has the registers that do not.
+	aroundCalls cut = iota
+	// atLoops parts each loop that uses the bundle from the code around it, so
+	// that the dense part can evict values that only pass through.
+	atLoops
+	// whereFree fits the bundle into the gaps that others have left.
+	whereFree
+	// withinBlocks keeps only neighbouring uses together, which may evict.
+	withinBlocks
+)
+
+// cuts are tried in turn, each part going on from where its whole stopped.
+// After the last, each use is isolated.
+var cuts = [...]cut{aroundCalls, atLoops, whereFree, whereFree, withinBlocks}
+
+// part is a bundle in the making.
+type part struct {
+	spans []span
+	uses  []use
+	size  struct{ nodes, uses int }
+}
+
+func (a *Allocator) split(id bundleID) {
+	a.record.Count(splitMetric)
+	b := &a.bundles[id]
+	a.buildFlowGraph(b)
+	for int(b.nextCut) < len(cuts) {
+		how := cuts[b.nextCut]
+		b.nextCut++
+		if a.formRegions(b, how) {
+			a.dropUnprofitable()
+			a.makeParts(id, how)
+			return
+		}
+	}
+	for _, n := range a.graph.nodes {
+		a.isolateUses(id, n.vreg, mach.Of(a.bundles[id].uses, n.uses))
+	}
+}
+
+// formRegions reports whether the cut divides the bundle.
+func (a *Allocator) formRegions(b *bundle, how cut) bool {
+	g := &a.graph
+	if how == atLoops && !a.markLoops() {
+		return false
+	}
+	regs := a.candidates(b)
+	saved, common := regs&a.f.Registers.CalleeSaved, regs
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		switch n.region = int32(i); how {
+		case aroundCalls:
+			n.regs = a.occupancy.unreserved(regs&^saved, n.span) | a.occupancy.free(saved, n.span)
+		case atLoops:
+			n.regs = regs
+		case whereFree:
+			n.regs = a.occupancy.free(regs, n.span)
+		case withinBlocks:
+			n.regs = a.occupancy.unreserved(regs&^saved, n.span)
+		}
+		common &= n.regs
+	}
+	if how == aroundCalls && common != 0 {
+		return false
+	}
+
+	a.order = a.order[:0]
+	for i := range int32(len(g.links)) {
+		if l := &g.links[i]; a.mayJoin(l, how) && g.nodes[l.from].regs&g.nodes[l.to].regs != 0 {
+			a.order = append(a.order, i)
+		}
+	}
+	if how != atLoops {
+		slices.SortFunc(a.order, func(x, y int32) int {
+			return cmp.Or(cmp.Compare(g.links[y].weight, g.links[x].weight), cmp.Compare(x, y))
+		})
+	}
+	for _, i := range a.order {
+		g.join(&g.links[i])
+	}
+	divided := false
+	for i := range int32(len(g.nodes)) {
+		g.nodes[i].region = g.regionOf(i)
+		divided = divided || g.nodes[i].region != 0
+	}
+	return divided
+}
+
+func (a *Allocator) mayJoin(l *link, how cut) bool {
+	from, to := &a.graph.nodes[l.from], &a.graph.nodes[l.to]
+	switch how {
+	case atLoops:
+		return a.loopThatUses(from.block) == a.loopThatUses(to.block)
+	case withinBlocks:
+		return from.block == to.block && from.to == to.from
+	}
+	return true
+}
+
+// markLoops notes the loops that hold a use themselves, and reports whether there are any.
+func (a *Allocator) markLoops() bool {
+	a.usedIn.Reset(len(a.f.Loops))
+	found := false
+	for i := range a.graph.nodes {
+		if n := &a.graph.nodes[i]; n.uses.Len() > 0 {
+			loop := a.f.Blocks[n.block].Loop
+			a.usedIn.Add(int(loop))
+			found = found || loop != 0
+		}
+	}
+	return found
+}
+
+func (a *Allocator) loopThatUses(block int32) int32 {
+	loop := a.f.Blocks[block].Loop
+	for loop != 0 && !a.usedIn.Has(int(loop)) {
+		loop = a.f.Loops[loop].Parent
+	}
+	return loop
+}
+
+// dropUnprofitable decides which nodes stay in a register. It starts from those
+// that lead to a use in their own region, then drops any whose going costs
+// nothing, which moves each load as late, and each store as early, as is free.
+func (a *Allocator) dropUnprofitable() {
+	g := &a.graph
+	a.work = a.work[:0]
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		if n.inReg = n.regs != 0 && n.uses.Len() > 0; n.inReg {
+			a.work = append(a.work, int32(i))
+		}
+	}
+	for next := 0; next < len(a.work); next++ {
+		n := &g.nodes[a.work[next]]
+		for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
+			if source := &g.nodes[g.links[l].from]; !source.inReg && source.region == n.region {
+				source.inReg = true
+				a.work = append(a.work, g.links[l].from)
+			}
+		}
+	}
+	// A join is looked at again whenever a neighbour drops, which a budget keeps from being quadratic.
+	for budget := 16 * (len(g.links) + len(g.nodes)); len(a.work) > 0 && budget > 0; {
+		n := &g.nodes[dense.Pop(&a.work)]
+		if !n.inReg {
+			continue
+		}
+		profit, steps := a.profit(n)
+		if budget -= steps; profit > 0 {
+			continue
+		}
+		n.inReg = false
+		for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
+			a.work = append(a.work, g.links[l].from)
+		}
+		for l := n.firstOut; l != noLink; l = g.links[l].nextOut {
+			a.work = append(a.work, g.links[l].to)
+		}
+	}
+}
+
+// profit returns what keeping n in a register saves, its neighbours being as
+// they are, and the number of links that it looked at.
+func (a *Allocator) profit(n *node) (profit float32, steps int) {
+	g := &a.graph
+	saved, spent := n.gain, float32(0)
+	for l := n.firstIn; l != noLink; l, steps = g.links[l].nextIn, steps+1 {
+		if link := &g.links[l]; g.nodes[link.from].inReg {
+			saved += a.storeCost(link)
+		} else {
+			spent += link.weight
+		}
+	}
+	for l := n.firstOut; l != noLink; l, steps = g.links[l].nextOut, steps+1 {
+		if link := &g.links[l]; g.nodes[link.to].inReg {
+			saved += link.weight
+		} else {
+			spent += a.storeCost(link)
+		}
+	}
+	const rounding = 1.001 // flow in and flow out are equal only nearly
+	return saved - float32(spent*rounding), steps
+}
+
+// storeCost is what leaving a register along l costs: the store may be at the definition instead.
+func (a *Allocator) storeCost(l *link) float32 {
+	v := a.graph.nodes[l.from].vreg
+	if a.f.VRegs[v].Home != mach.NoLoc {
+		return 0
+	}
+	return min(l.weight, a.f.Blocks[a.blockAt(a.values[v].def)].Weight) / 2
+}
+
+// makeParts turns each region into a bundle and places it. What whereFree had
+// to drop gets another chance as one more bundle; other dropped uses are isolated.
+func (a *Allocator) makeParts(id bundleID, how cut) {
+	g, uses := &a.graph, a.bundles[id].uses
+	rest := int32(len(g.nodes))
+	a.parts = dense.Zeroed(a.parts, len(g.nodes)+1)
+	for i := range g.nodes {
+		n := &g.nodes[i]
+		if !n.inReg {
+			n.region = rest
+		}
+		a.parts[n.region].size.nodes++
+		a.parts[n.region].size.uses += n.uses.Len()
+	}
+	for i := range g.nodes {
+		if n := &g.nodes[i]; n.inReg || how == whereFree {
+			a.addToPart(&a.parts[n.region], n.span, mach.Of(uses, n.uses))
+		}
+	}
+
+	a.created = a.created[:0]
+	for i, p := range a.parts {
+		if len(p.uses) == 0 {
+			continue
+		}
+		part := a.newPart(id, p.spans, p.uses)
+		if int32(i) == rest {
+			a.bundles[part].nextCut = uint8(len(cuts) - 1)
+			a.waiting.push(part, a.bundles[part].gain)
+		} else {
+			a.created = append(a.created, part)
+		}
+	}
+	slices.SortFunc(a.created, func(x, y bundleID) int {
+		return cmp.Or(cmp.Compare(a.bundles[y].gain, a.bundles[x].gain), cmp.Compare(x, y))
+	})
+	for _, part := range a.created {
+		a.place(part)
+	}
+	for _, n := range g.nodes {
+		if !n.inReg && how != whereFree {
+			a.isolateUses(id, n.vreg, mach.Of(uses, n.uses))
+		}
+	}
+}
+
+func (a *Allocator) addToPart(p *part, s span, uses []use) {
+	if p.spans == nil {
+		p.spans, p.uses = a.spans.Alloc(p.size.nodes), a.uses.Alloc(p.size.uses)
+	}
+	p.uses = append(p.uses, uses...)
+	if last := len(p.spans) - 1; last >= 0 && p.spans[last].to == s.from && p.spans[last].vreg == s.vreg {
+		p.spans[last].to = s.to
+	} else {
+		p.spans = append(p.spans, s)
+	}
+}
+
+// isolateUses gives v a register just within each instruction that needs it in one.
+// Such a bundle evicts any other, and an instruction never needs more registers than there are.
+func (a *Allocator) isolateUses(whole bundleID, v mach.VReg, uses []use) {
+	done := point(-1)
+	for i, u := range uses {
+		if !u.needsReg || u.at == done {
+			continue
+		}
+		done = u.at
+		s := span{u.at, u.at + 1, v}
+		if u.at == a.values[v].def {
+			s.to = pointOf(u.at.inst()+1, before)
+		}
+		part := a.newPart(whole, append(a.spans.Alloc(1), s), uses[i:i+1])
+		a.bundles[part].density = unyielding
+		if a.place(part); a.bundles[part].reg == mach.NoReg {
+			panic("regalloc: an instruction needs more registers than there are")
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package amd64
+
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+const wordSize = 8
+
+// Prologue implements [codegen.Target]. There is no frame pointer.
+func (e *emitter) Prologue(shared *codegen.Emitter) {
+	e.Emitter, e.polls, e.hugeFrame, e.zeroFlagOf = shared, e.polls[:0], codegen.NoLabel, zeroFlag{}
+	frame := &e.Frame
+	if frame.Size = e.pushed() + frame.Locals; frame.MustAlign {
+		frame.Size += frame.Size % 16
+	}
+	depth := wordSize
+	e.SetDepth(depth)
+	if frame.IsHuge() {
+		e.hugeFrame = e.NewLabel()
+		e.emit(mov, 4, reg(rax), reg(rsp))
+		e.emit(and.imm, 4, reg(rax), imm(abi.StackSize-1))
+		e.emit(cmp.imm, 4, reg(rax), imm(int64(min(frame.Size, abi.StackSize)+abi.StackReserve)))
+		e.jump(below, e.hugeFrame)
+	}
+	for r := range frame.Saved.All {
+		e.emit(push, 8, reg(r))
+		depth += wordSize
+		e.SetDepth(depth)
+	}
+	if depth != frame.Size {
+		e.emit(sub.imm, 8, reg(rsp), imm(int64(frame.Size-depth)))
+		e.SetDepth(frame.Size)
+	}
+	// SP is in the reserve exactly when these bits are all zero. A leaf may stay there.
+	if e.portable && e.Func.MakesCalls && !frame.IsHuge() {
+		e.emit(testImm, 4, reg(rsp), imm(abi.StackSize-abi.StackReserve))
+		e.jump(equal, e.TrapLabel(ssa.TrapStackOverflow))
+	}
+}
+
+// pushed returns the bytes that the return address and the saved registers take.
+func (e *emitter) pushed() int { return wordSize * (1 + e.Frame.Saved.Len()) }
+
+func (e *emitter) epilogue(*mach.Inst) {
+	depth := e.pushed()
+	if depth != e.Frame.Size {
+		e.emit(add.imm, 8, reg(rsp), imm(int64(e.Frame.Size-depth)))
+		e.SetDepth(depth)
+	}
+	var buffer [mach.NumRegs]mach.Reg
+	for _, r := range slices.Backward(slices.AppendSeq(buffer[:0], e.Frame.Saved.All)) {
+		e.emit(pop, 8, reg(r))
+		depth -= wordSize
+		e.SetDepth(depth)
+	}
+	e.emit(ret, 0)
+	e.SetDepth(e.Frame.Size)
+}
+
+// callRoutine finds the last byte of the stack from SP, in rax.
+func (e *emitter) callRoutine(routine abi.Routine) {
+	e.emit(mov, 8, reg(rax), reg(rsp))
+	e.emit(or.imm, 8, reg(rax), imm(abi.StackSize-1))
+	e.emit(callTo, 8, mem(rax, routine.Offset()-(abi.StackSize-1)))
+}
+
+// Trap implements [codegen.Target].
+func (e *emitter) Trap(*codegen.Emitter) { e.callRoutine(abi.RoutineTrap) }
+
+// pendingPoll is the rare path of a poll, which goes after the blocks.
+type pendingPoll struct{ yield, resume codegen.Label }
+
+func (e *emitter) poll(*mach.Inst) {
+	p := pendingPoll{e.NewLabel(), e.NewLabel()}
+	e.emit(cmp.imm, 8, mem(goroutine, abi.PreemptOffset), imm(abi.PreemptRequest))
+	e.jump(equal, p.yield)
+	e.Bind(p.resume)
+	e.polls = append(e.polls, p)
+}
+
+// Finish implements [codegen.Target].
+func (e *emitter) Finish(*codegen.Emitter) {
+	for _, p := range e.polls {
+		e.Bind(p.yield)
+		e.emit(push, 8, reg(rax))
+		e.SetDepth(e.Frame.Size + wordSize)
+		e.callRoutine(abi.RoutinePoll)
+		e.emit(pop, 8, reg(rax))
+		e.SetDepth(e.Frame.Size)
+		e.jump(always, p.resume)
+	}
+	if e.hugeFrame != codegen.NoLabel {
+		e.SetDepth(wordSize)
+		e.Bind(e.hugeFrame)
+		e.EmitTrap(ssa.TrapStackOverflow)
+	}
+}

@@ -1,0 +1,269 @@
+package amd64
+
+import (
+	"math"
+
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+func addIntegerRules() {
+	rules[ssa.OpAdd], rules[ssa.OpSub], rules[ssa.OpMul] = (*selector).add, (*selector).sub, (*selector).mul
+	rules[ssa.OpAnd], rules[ssa.OpOr], rules[ssa.OpXor] = (*selector).and, (*selector).alu, (*selector).xor
+	rules[ssa.OpSMulHigh], rules[ssa.OpUMulHigh] = (*selector).mulHigh, (*selector).mulHigh
+	for op := ssa.OpSDiv; op <= ssa.OpURem; op++ {
+		rules[op] = (*selector).divide
+	}
+	for op := ssa.OpShl; op <= ssa.OpRotR; op++ {
+		rules[op] = (*selector).shift
+	}
+	rules[ssa.OpClz], rules[ssa.OpCtz] = (*selector).countZeros, (*selector).countZeros
+	rules[ssa.OpPopcnt] = func(s *selector, in ssa.Inst) mach.VReg {
+		return s.unary(popcnt, in.Type, s.regOrMem(in.Args[0], sizeOf(in.Type)))
+	}
+	rules[ssa.OpByteSwap] = func(s *selector, in ssa.Inst) mach.VReg {
+		return s.overwrite(bswap, in.Type, s.Copyable(s.low(in.Args[0])))
+	}
+	rules[ssa.OpSExtLow] = func(s *selector, in ssa.Inst) mach.VReg {
+		return s.unary(signExtends.of(in.Part), in.Type, s.regOrMem(in.Args[0], sizeOf(in.Part)))
+	}
+	rules[ssa.OpSExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(movsxd, in.Type, s.regOrMem(in.Args[0], 4)) }
+	rules[ssa.OpZExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.Reg(in.Args[0]) }
+	rules[ssa.OpTrunc] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(mov, in.Type, s.unsunk(in.Args[0])) }
+}
+
+// define adds an instruction that writes a new register of type t without reading it.
+func (s *selector) define(op mach.Opcode, t ssa.Type, size uint8, inputs ...operand) mach.VReg {
+	var buffer [4]operand
+	result := s.Temp(t)
+	s.emit(op, size, append(append(buffer[:0], def(result)), inputs...)...)
+	return result
+}
+
+// unary is define for an instruction as wide as its integer result.
+func (s *selector) unary(op mach.Opcode, t ssa.Type, x operand) mach.VReg {
+	return s.define(op, t, sizeOf(t), x)
+}
+
+// overwrite adds a two-address instruction that changes a copy of x.
+func (s *selector) overwrite(op mach.Opcode, t ssa.Type, x mach.VReg, y ...operand) mach.VReg {
+	in := mach.Inst{Op: op, Size: sizeOf(t)}
+	if forms[op].traits&commutes != 0 && y[0].kind == regArg {
+		in.Traits = mach.Commutes
+	}
+	return s.overwriteWith(in, t, x, y...)
+}
+
+func (s *selector) overwriteWith(in mach.Inst, t ssa.Type, x mach.VReg, y ...operand) mach.VReg {
+	var buffer [4]operand
+	result := s.Temp(t)
+	s.emitWith(in, append(append(buffer[:0], early(result), tied(x)), y...)...)
+	return result
+}
+
+// inputs returns a binary operation's operands, with one that can stay in memory second if they commute.
+func (s *selector) inputs(in ssa.Inst, size uint8) (x, y ssa.Value) {
+	x, y = in.Args[0], in.Args[1]
+	if in.Op.Is(ssa.Commutes) && s.isLoadOf(x, size) && !s.isLoadOf(y, size) {
+		return y, x
+	}
+	return x, y
+}
+
+func aluOf(op ssa.Op) (alu, bool) {
+	switch op {
+	case ssa.OpAdd:
+		return add, true
+	case ssa.OpSub:
+		return sub, true
+	case ssa.OpAnd:
+		return and, true
+	case ssa.OpOr:
+		return or, true
+	}
+	return xor, op == ssa.OpXor
+}
+
+func (s *selector) alu(in ssa.Inst) mach.VReg {
+	op, _ := aluOf(in.Op)
+	if n, ok := s.imm(in.Args[1]); ok {
+		return s.overwrite(op.imm, in.Type, s.Copyable(s.low(in.Args[0])), immediate(n))
+	}
+	return s.binary(op.toReg, in)
+}
+
+func (s *selector) binary(op mach.Opcode, in ssa.Inst) mach.VReg {
+	x, y := s.inputs(in, sizeOf(in.Type))
+	return s.overwrite(op, in.Type, s.Copyable(s.low(x)), s.regOrMem(y, sizeOf(in.Type)))
+}
+
+func (s *selector) add(in ssa.Inst) mach.VReg {
+	if result, ok := s.addByLEA(in); ok {
+		return result
+	}
+	x, y := in.Args[0], in.Args[1]
+	if n, ok := s.imm(y); ok {
+		return s.sum(in.Type, s.Reg(s.low(x)), immediate(n))
+	}
+	if size := sizeOf(in.Type); s.isLoadOf(x, size) || s.isLoadOf(y, size) {
+		return s.alu(in)
+	}
+	return s.sum(in.Type, s.Reg(s.low(x)), s.unsunk(y))
+}
+
+func (s *selector) sum(t ssa.Type, x mach.VReg, y operand) mach.VReg {
+	in, result := mach.Inst{Op: sum, Size: sizeOf(t), Traits: mach.LikesReuse}, s.Temp(t)
+	if y.kind == regArg {
+		in.Traits |= mach.Commutes
+	}
+	s.emitWith(in, def(result), use(x), y)
+	return result
+}
+
+func (s *selector) sub(in ssa.Inst) mach.VReg {
+	if n, ok := s.imm(in.Args[0]); ok && n == 0 {
+		return s.overwrite(neg, in.Type, s.Copyable(s.low(in.Args[1])))
+	}
+	return s.alu(in)
+}
+
+// complemented returns x if v is a private ^x.
+func (s *selector) complemented(v ssa.Value) (x ssa.Value, ok bool) {
+	in := s.Func.Inst(v)
+	if in.Op != ssa.OpXor || !s.IsPrivate(v) {
+		return ssa.NoValue, false
+	}
+	n, ok := s.imm(in.Args[1])
+	return in.Args[0], ok && n == -1
+}
+
+func (s *selector) xor(in ssa.Inst) mach.VReg {
+	if n, ok := s.imm(in.Args[1]); ok && n == -1 {
+		return s.overwrite(not, in.Type, s.Copyable(s.low(in.Args[0])))
+	}
+	return s.alu(in)
+}
+
+func (s *selector) and(in ssa.Inst) mach.VReg {
+	if mask, ok := s.Func.IntConst(in.Args[1]); ok {
+		for _, part := range [...]ssa.Type{ssa.I8, ssa.I16, ssa.I32} {
+			if mask == part.Mask() {
+				return s.zeroExtend(part, in.Type, s.regOrMem(in.Args[0], sizeOf(part)))
+			}
+		}
+		if mask <= math.MaxUint32 { // a 32-bit instruction clears the rest
+			return s.overwrite(and.imm, ssa.I32, s.Copyable(s.low(in.Args[0])), immediate(int64(int32(mask))))
+		}
+	}
+	for i := range 2 {
+		if x, ok := s.complemented(in.Args[i]); ok && s.v3 {
+			size := sizeOf(in.Type)
+			return s.define(andn, in.Type, size, use(s.Reg(s.low(x))), s.regOrMem(in.Args[1-i], size))
+		}
+	}
+	return s.alu(in)
+}
+
+func (s *selector) mul(in ssa.Inst) mach.VReg {
+	switch n, ok := s.imm(in.Args[1]); {
+	case !ok:
+		return s.binary(imul, in)
+	case n == 3 || n == 5 || n == 9:
+		x := s.Reg(s.low(in.Args[0]))
+		return s.unary(lea, in.Type, operand{kind: memArg, vreg: x, index: x, scale: log2(uint64(n - 1))})
+	default:
+		return s.define(imulImm, in.Type, sizeOf(in.Type), s.regOrMem(in.Args[0], sizeOf(in.Type)), immediate(n))
+	}
+}
+
+func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
+	op, size, result := mulWide, sizeOf(in.Type), s.Temp(in.Type)
+	if in.Op == ssa.OpSMulHigh {
+		op = imulWide
+	}
+	s.emit(op, size, s.regOrMem(in.Args[0], size),
+		fixed(mach.UseFixed, s.Copyable(in.Args[1]), rax), fixed(mach.Scratch, 0, rax), fixed(mach.DefFixed, result, rdx))
+	return result
+}
+
+func (s *selector) divide(in ssa.Inst) mach.VReg {
+	t, size := in.Type, sizeOf(in.Type)
+	x, y := s.Reg(in.Args[0]), s.Reg(in.Args[1])
+	signed := in.Op == ssa.OpSDiv || in.Op == ssa.OpSRem
+	if in.MayTrap() {
+		s.emit(testZero, size, useAny(y))
+		s.trapWhen(equal, ssa.TrapDivideByZero)
+	}
+	if n, known := s.imm(in.Args[1]); in.Op == ssa.OpSRem && (!known || n == -1) {
+		// The CPU faults on the lowest integer modulo -1. Anything modulo 1 is 0 as well.
+		one := s.constant(t, 1)
+		s.emit(cmp.imm, size, useAny(y), immediate(-1))
+		y = s.moveIf(equal, t, y, one)
+	} else if in.Op == ssa.OpSDiv && in.MayTrap() {
+		// Both terms are zero only for the lowest integer and -1.
+		notLowest := s.overwrite(xor.toReg, t, s.Copyable(s.Func.Const(t, 1<<(t.Bits()-1))), useAny(x))
+		notMinusOne := s.overwrite(not, t, y)
+		s.emit(testZero, size, useAny(s.overwrite(or.toReg, t, notLowest, useAny(notMinusOne))))
+		s.trapWhen(equal, ssa.TrapIntegerOverflow)
+	}
+
+	op, upper := div, s.Copyable(s.Func.Const(t, 0))
+	if signed {
+		op, upper = idiv, s.Temp(t)
+		s.emit([...]mach.Opcode{ssa.I32: cdq, ssa.I64: cqo}[t], size, fixed(mach.UseFixed, x, rax), fixed(mach.DefFixed, upper, rdx))
+	}
+	result, wanted, other := s.Temp(t), rax, rdx
+	if in.Op == ssa.OpSRem || in.Op == ssa.OpURem {
+		wanted, other = rdx, rax
+	}
+	s.emit(op, size, useAny(y), fixed(mach.UseFixed, x, rax), fixed(mach.UseFixed, upper, rdx),
+		fixed(mach.DefFixed, result, wanted), fixed(mach.Scratch, 0, other))
+	return result
+}
+
+var shifts = [...]shift{shl, shr, sar, rol, ror} // from OpShl on
+
+// shift relies on the CPU counting modulo the width, as the IR does.
+func (s *selector) shift(in ssa.Inst) mach.VReg {
+	op, t, size := shifts[in.Op-ssa.OpShl], in.Type, sizeOf(in.Type)
+	x, width := in.Args[0], uint64(in.Type.Bits())
+	count, isConstant := s.Func.IntConst(in.Args[1])
+	switch {
+	case isConstant && s.v3 && (in.Op == ssa.OpRotL || in.Op == ssa.OpRotR):
+		if in.Op == ssa.OpRotL {
+			count = -count
+		}
+		return s.define(rorx, t, size, s.regOrMem(x, size), immediate(int64(count%width)))
+	case isConstant && in.Op == ssa.OpShl && count == 1:
+		half := s.Reg(s.low(x))
+		return s.sum(t, half, useAny(half))
+	case isConstant:
+		return s.overwrite(op.byImm, t, s.Copyable(s.low(x)), immediate(int64(count%width)))
+	case s.v3 && op.byReg != mach.Nop:
+		return s.define(op.byReg, t, size, s.regOrMem(x, size), use(s.Reg(s.low(in.Args[1]))))
+	}
+	cl := fixed(mach.UseFixed, s.Copyable(s.low(in.Args[1])), rcx)
+	cl.hidden = false
+	return s.overwrite(op.byCL, t, s.Copyable(s.low(x)), cl)
+}
+
+func (s *selector) countZeros(in ssa.Inst) mach.VReg {
+	t, width := in.Type, uint64(in.Type.Bits())
+	x := s.regOrMem(in.Args[0], sizeOf(t))
+	switch {
+	case s.v3 && in.Op == ssa.OpClz:
+		return s.unary(lzcnt, t, x)
+	case s.v3:
+		return s.unary(tzcnt, t, x)
+	case in.Op == ssa.OpCtz:
+		return s.moveIf(equal, t, s.unary(bsf, t, x), s.constant(t, width))
+	}
+	// The count is the highest bit's number with its low bits flipped; zero gets a number that gives the width.
+	highest := s.moveIf(equal, t, s.unary(bsr, t, x), s.constant(t, 2*width-1))
+	return s.overwrite(xor.imm, t, highest, immediate(int64(width-1)))
+}
+
+// constant returns a scalar constant for ModRM.rm.
+func (s *selector) constant(t ssa.Type, bits uint64) operand {
+	return useAny(s.Any(s.Func.Const(t, bits)))
+}

@@ -1,0 +1,100 @@
+// Package amd64 is the x86-64 back end: selection, encoding and the calling convention.
+//
+// It needs x86-64-v2. With [abi.X86V3] it uses the three-operand AVX forms of all
+// vector instructions, and BMI.
+package amd64
+
+import (
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/mach"
+)
+
+// The general registers, by their encodings.
+const (
+	rax mach.Reg = iota
+	rcx
+	rdx
+	rbx
+	rsp
+	rbp
+	rsi
+	rdi
+	r8
+	r9
+	r10
+	r11
+	r12
+	r13
+	r14
+	r15
+)
+
+const (
+	// goroutine holds Go's g in portable mode, which has no second pinned register.
+	goroutine = r14
+	// spare is never allocated. Moves between places on the stack go through it.
+	spare = mach.FirstVector + 15
+)
+
+func xmms(n int) []mach.Reg {
+	regs := make([]mach.Reg, n)
+	for i := range regs {
+		regs[i] = mach.FirstVector + mach.Reg(i)
+	}
+	return regs
+}
+
+// registers is hone's own convention. No argument is passed in rax, so prologues may use it.
+var registers = mach.Registers{
+	Order:       [...][]mach.Reg{{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, rbp, r12, r13}, xmms(15)},
+	CalleeSaved: mach.SetOf(r11, rbx, rbp, r12, r13),
+	Args:        [...][]mach.Reg{{rdi, rsi, rdx, rcx, r8, r9}, xmms(8)},
+	Results:     [...][]mach.Reg{{rax, rdx, rcx, rsi}, xmms(4)},
+	Pinned:      []mach.Reg{r15, r14},
+}
+
+// target implements [codegen.Target].
+type target struct {
+	selector
+	emitter
+}
+
+// New returns the back end for one worker.
+func New(platform abi.Platform) codegen.Target {
+	v3 := platform.Features&abi.X86V3 != 0
+	return &target{selector{v3: v3}, emitter{assembler: assembler{avx: v3}, portable: platform.Portable}}
+}
+
+// Registers implements [codegen.Target].
+func (*target) Registers() *mach.Registers { return &registers }
+
+// cond is a condition code, as instructions encode it.
+type cond uint8
+
+const (
+	overflow cond = iota
+	noOverflow
+	below
+	aboveOrEqual
+	equal
+	notEqual
+	belowOrEqual
+	above
+	sign
+	noSign
+	parity
+	noParity
+	less
+	greaterOrEqual
+	lessOrEqual
+	greater
+	// Float equality takes two flags, so only a branch can test these.
+	equalAndOrdered
+	notEqualOrUnordered
+	always
+)
+
+var condNames = [...]string{"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g", always: "mp"}
+
+func (c cond) negated() cond { return c ^ 1 }
