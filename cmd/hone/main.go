@@ -13,6 +13,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a .wasm, .wat or precompiled file."`
 	Compile compileCommand `cmd:"" help:"Compile a module into a file that starts without compiling."`
 	Wast    wastCommand    `cmd:"" help:"Run WebAssembly specification scripts."`
+	Asm     asmCommand     `cmd:"" help:"List the machine code of a module."`
 	Knobs   knobsCommand   `cmd:"" help:"List the compiler's knobs, with their defaults and meanings."`
 	Version versionCommand `cmd:"" help:"Print hone's version."`
 }

@@ -263,11 +263,12 @@ func (s *Selector) IsPrivate(v ssa.Value) bool {
 }
 
 // CanSink reports whether v is a load that the current root may perform
-// instead. Every value between the two must be private.
+// instead. Every value between the two must be private. Its one user may have
+// been folded into a later root, which then asked for its register.
 func (s *Selector) CanSink(v ssa.Value) bool {
 	in := s.Func.Inst(v)
 	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 &&
-		s.IsPrivate(v) && s.values[v].epoch == s.values[s.root].epoch
+		s.IsPrivate(v) && !s.values[v].needed && s.values[v].epoch == s.values[s.root].epoch
 }
 
 // Sink says that the current root performs the load v.

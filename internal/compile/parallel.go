@@ -31,7 +31,9 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 	)
 	lowest.Store(int64(len(order)))
 	run := func() {
-		job := newJob(newWorker(unit, options))
+		w := new(worker)
+		w.reset(unit, options)
+		job := newJob(w)
 		for i := next.Add(1) - 1; i < int64(len(order)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 			symbol := order[i]
 			if int64(symbol) > lowest.Load() {

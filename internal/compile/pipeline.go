@@ -38,6 +38,7 @@ func optional(name string, run func(*opt.Context), help string) *pass {
 }
 
 var (
+	translate          = &pass{name: "translate", run: func(w *worker) error { return w.translate(w.symbol, &w.ir) }}
 	buildSSA           = required("build-ssa", opt.BuildSSA)
 	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
 	foldShifts         = optional("fold-shifts", opt.FoldShifts, "At -O0, recognize rotates and strip the masks of shift counts")
@@ -58,11 +59,11 @@ var (
 // pipelines lists the passes of each level.
 var pipelines = [...][]*pass{
 	O0: {
-		buildSSA, widenSmallIntegers, foldShifts, removeDeadCode, narrowCompares,
+		translate, buildSSA, widenSmallIntegers, foldShifts, removeDeadCode, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	O2: {
-		buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
+		translate, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},

@@ -22,6 +22,7 @@ type worker struct {
 	translate Translator
 	target    codegen.Target
 
+	symbol  ssa.Symbol
 	ir      ssa.Func
 	machine mach.Func
 	code    *codegen.Code
@@ -35,11 +36,10 @@ type worker struct {
 	emitter   codegen.Emitter
 }
 
-func newWorker(unit Unit, options *Options) *worker {
-	w := &worker{unit: unit, options: options, translate: unit.NewTranslator()}
+func (w *worker) reset(unit Unit, options *Options) {
+	*w = worker{unit: unit, options: options, translate: unit.NewTranslator()}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record}
-	return w
 }
 
 // InternalError is a fault in the compiler, rather than in its input.
@@ -61,17 +61,12 @@ func (w *worker) compile(symbol ssa.Symbol, afterPass func(*pass, time.Duration)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = internal(fmt.Errorf("%v\n%s", cause, debug.Stack()))
-			*w = *newWorker(w.unit, w.options) // its storage may be in any state
-			w.context.Func, w.context.Record = &w.ir, &w.record
+			w.reset(w.unit, w.options) // its storage may be in any state
 		}
 	}()
 	w.record.Reset()
-	translate := pass{name: "translate", run: func(w *worker) error { return w.translate(symbol, &w.ir) }}
-	for i := -1; i < len(pipelines[w.options.Level]); i++ {
-		p := &translate
-		if i >= 0 {
-			p = pipelines[w.options.Level][i]
-		}
+	w.symbol = symbol
+	for _, p := range pipelines[w.options.Level] {
 		if p.knob != nil && !p.knob.On(w.options.Settings) {
 			continue
 		}

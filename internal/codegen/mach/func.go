@@ -133,7 +133,7 @@ type Operand struct {
 	VReg VReg
 	Loc  Loc // given if the mode is a fixed one; otherwise allocation sets it
 	Mode Mode
-	Role uint8 // where it goes in the instruction, in the target's terms
+	Role uint8 // where it goes in the instruction, in the target's terms; 0 if the instruction does not name it
 }
 
 // Mode says what an instruction does with an operand, and where it must be.

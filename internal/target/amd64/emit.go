@@ -8,11 +8,12 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// An operand's role is its place among the form's operands, or one of these.
+// The roles of operands.
 const (
-	roleHidden = 4 + iota // the instruction does not name it
+	roleHidden = iota // the instruction does not name it
 	roleBase
 	roleIndex
+	roleFirst // and on: the form's operands in order
 )
 
 // emitter turns allocated instructions into real ones.
@@ -66,8 +67,8 @@ func (e *emitter) argsOf(in *mach.Inst, f *form, args *[4]arg) []arg {
 		}
 	}
 	for _, o := range e.Func.OperandsOf(in) {
-		if o.Role < roleHidden {
-			args[o.Role] = e.place(o.Loc)
+		if o.Role >= roleFirst {
+			args[o.Role-roleFirst] = e.place(o.Loc)
 		}
 	}
 	return args[:n]

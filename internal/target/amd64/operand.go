@@ -41,7 +41,7 @@ func (s *selector) emitWith(in mach.Inst, operands ...operand) {
 }
 
 func appendOperands(in *mach.Inst, list []mach.Operand, operands []operand) []mach.Operand {
-	position := uint8(0)
+	position := uint8(roleFirst)
 	for i := range operands {
 		o, role := &operands[i], uint8(roleHidden)
 		if !o.hidden {
