@@ -65,8 +65,8 @@ func (l *lazyFuncs) get(symbol ssa.Symbol) (*ssa.Func, error) {
 const (
 	// slotBytes is the room for the stack slots of a thread's interpreted functions.
 	slotBytes = 1 << 20
-	// pollsPerPause is how often the interpreter considers giving way to the collector.
-	pollsPerPause = 1024
+	// pollsPerPause is how often the interpreter considers giving way.
+	pollsPerPause = 8192
 )
 
 // interpreter is a thread's machine, and its interp.Host. The machine reads and

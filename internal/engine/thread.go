@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/honejit/hone/internal/native"
 )
@@ -20,8 +19,6 @@ type thread struct {
 
 	outermost Call
 	innermost *Call // nil when idle
-
-	allowanceFrom time.Time // since when it has been saving up for giveWay
 
 	slot      *slot  // nil for a thread of the overflow
 	goroutine uint64 // set only for those

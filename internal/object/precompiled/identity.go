@@ -4,8 +4,10 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"sync"
 )
 
@@ -39,17 +41,35 @@ func sourceIdentity(info *debug.BuildInfo) string {
 	return ""
 }
 
-// executableIdentity changes whenever the running program is rebuilt. Hashing
-// the program would add milliseconds to every start.
+// executableIdentity changes whenever the running program does. Hashing all of
+// it would add milliseconds to every start, but its head holds such a hash: Go's build ID.
 func executableIdentity() string {
-	// Linux has this name for the running program even after it is replaced.
-	info, err := os.Stat("/proc/self/exe")
-	if err != nil {
-		path, _ := os.Executable() // if it fails, so does Stat
-		info, err = os.Stat(path)
-	}
+	head, info, err := readExecutableHead()
 	if err != nil {
 		return rand.Text()
 	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	identity := fmt.Sprint(info.Size(), head)
+	const elfNote, otherFormats = "\x04\x00\x00\x00Go\x00\x00", "\xff Go build ID: \""
+	if !strings.Contains(head, elfNote) && !strings.Contains(head, otherFormats) {
+		identity += fmt.Sprint(info.ModTime().UnixNano())
+	}
+	return identity
+}
+
+func readExecutableHead() (string, os.FileInfo, error) {
+	// Linux has this name for the running program even after it is replaced.
+	file, err := os.Open("/proc/self/exe")
+	if err != nil {
+		path, _ := os.Executable() // if it fails, so does Open
+		if file, err = os.Open(path); err != nil {
+			return "", nil, err
+		}
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	head := make([]byte, 16<<10)
+	if _, err := io.ReadFull(file, head); err != nil {
+		return "", nil, err
+	}
+	info, err := file.Stat()
+	return string(head), info, err
 }
