@@ -31,31 +31,26 @@ type Triple[A, B, C Scalar] struct {
 	Third  C
 }
 
-// The Go compiler makes a copy of these four for each underlying type, and folds
-// the tests away, which it cannot do for a type switch.
-
-func isFloat[T Scalar]() bool { return T(1)/T(2) != 0 }
-
-func isFloat32[T Scalar]() bool { return isFloat[T]() && T(1<<24)+T(1) == T(1<<24) }
+// toWord and fromWord tell integers by their division, and float32 by its 24 bits
+// of precision. The Go compiler makes a copy of each for every underlying type
+// and folds those tests away, which it cannot do for a type switch.
 
 func toWord[T Scalar](x T) uint64 {
-	switch {
-	case isFloat32[T]():
+	if T(1)/T(2) == 0 {
+		return uint64(x)
+	} else if T(1<<24)+T(1) == T(1<<24) {
 		return uint64(math.Float32bits(float32(x)))
-	case isFloat[T]():
-		return math.Float64bits(float64(x))
 	}
-	return uint64(x)
+	return math.Float64bits(float64(x))
 }
 
 func fromWord[T Scalar](word uint64) T {
-	switch {
-	case isFloat32[T]():
+	if T(1)/T(2) == 0 {
+		return T(word)
+	} else if T(1<<24)+T(1) == T(1<<24) {
 		return T(math.Float32frombits(uint32(word)))
-	case isFloat[T]():
-		return T(math.Float64frombits(word))
 	}
-	return T(word)
+	return T(math.Float64frombits(word))
 }
 
 func typeOf[T Scalar]() ValueType {
