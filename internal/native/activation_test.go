@@ -85,7 +85,7 @@ func (g *guest) roundTrip(t *testing.T, name string, in Block, argument uint64, 
 func scrambler(t *testing.T, name string) func() {
 	other, in := newGuest(t), randomRegisters(99)
 	return func() {
-		deepen(1000)
+		runtime.KeepAlive(deepen(1000))
 		runtime.GC()
 		other.roundTrip(t, name, in, uint64(abi.RoutinePoll.Offset()), func(int) bool { return false })
 	}
@@ -156,7 +156,7 @@ func TestSignalStorm(t *testing.T) {
 		defer close(done)
 		for range 20_000 {
 			signalThread(thread)
-			deepen(2000)
+			runtime.KeepAlive(deepen(2000))
 		}
 	}()
 	g := newGuest(t)

@@ -15,17 +15,17 @@
 #define TO_GO \
 	MOVQ SP, R8                           \
 	ORQ  $const_stackMask, R8             \
-	MOVQ TOP(stackTop_goSP, R8), SP       \
-	MOVQ TOP(stackTop_goFP, R8), BP       \
-	MOVQ TOP(stackTop_activation, R8), R8
+	MOVQ TOP(stackTop_GoSP, R8), SP       \
+	MOVQ TOP(stackTop_GoFP, R8), BP       \
+	MOVQ TOP(stackTop_Activation, R8), R8
 
 // TO_GUEST switches to the SP in R9, for the activation in R8.
 #define TO_GUEST \
 	MOVQ R9, R10                           \
 	ORQ  $const_stackMask, R10             \
-	MOVQ SP, TOP(stackTop_goSP, R10)       \
-	MOVQ BP, TOP(stackTop_goFP, R10)       \
-	MOVQ R8, TOP(stackTop_activation, R10) \
+	MOVQ SP, TOP(stackTop_GoSP, R10)       \
+	MOVQ BP, TOP(stackTop_GoFP, R10)       \
+	MOVQ R8, TOP(stackTop_Activation, R10) \
 	MOVQ R9, SP
 
 // EXIT switches to Go's stack from a routine that has put size bytes on the

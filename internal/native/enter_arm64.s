@@ -14,16 +14,16 @@
 #define TO_GO \
 	MOVD RSP, R8                        \
 	FIND_TOP(R8, R8)                    \
-	LDP  stackTop_goSP(R8), (R10, R29)  \
-	LDP  stackTop_goLR(R8), (R30, R8)   \
+	LDP  stackTop_GoSP(R8), (R10, R29)  \
+	LDP  stackTop_GoLR(R8), (R30, R8)   \
 	MOVD R10, RSP
 
 // TO_GUEST switches to the SP in R9, for the activation in R8.
 #define TO_GUEST \
 	FIND_TOP(R9, R10)                   \
 	MOVD RSP, R11                       \
-	STP  (R11, R29), stackTop_goSP(R10) \
-	STP  (R30, R8), stackTop_goLR(R10)  \
+	STP  (R11, R29), stackTop_GoSP(R10) \
+	STP  (R30, R8), stackTop_GoLR(R10)  \
 	MOVD R9, RSP
 
 // EXIT switches to Go's stack from a routine that has put size bytes on the

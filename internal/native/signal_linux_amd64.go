@@ -21,6 +21,9 @@ const (
 	stackPlaces = 1 << (47 - stackShift)
 	pollOffset  = abi.StackSize - 8*(int(abi.RoutinePoll)+1)
 
+	// routineFrame is more than a pause puts on the stack.
+	routineFrame = 1 << 10
+
 	_ = uint(1<<stackShift-abi.StackSize) + uint(abi.StackSize-1<<stackShift) // the two must agree
 )
 

@@ -47,15 +47,15 @@ stop:
 	MOVQ R9, R10
 	ORQ  $const_stackMask, R10
 	SUBQ $(stackTop__size-1), R10
-	MOVQ stackTop_activation(R10), R8
+	MOVQ stackTop_Activation(R10), R8
 	MOVQ CX, Activation_exit(R8)
 	MOVQ R11, Activation_FaultAddress(R8)
 	MOVQ R9, Activation_SP(R8)
 	MOVQ CONTEXT_PC(DX), AX
 	MOVQ AX, Activation_PC(R8)
-	MOVQ stackTop_goSP(R10), AX
+	MOVQ stackTop_GoSP(R10), AX
 	MOVQ AX, CONTEXT_SP(DX)
-	MOVQ stackTop_goFP(R10), AX
+	MOVQ stackTop_GoFP(R10), AX
 	MOVQ AX, CONTEXT_BP(DX)
 	LEAQ leave<>(SB), AX
 	MOVQ AX, CONTEXT_PC(DX)

@@ -14,17 +14,14 @@ const (
 	// programs of both can nest on one stack. No unchecked frame steps over it,
 	// and the rest of the reserve holds portable code's last frames and the routines' own.
 	stackGuard = abi.UncheckedFrame + 8<<10
-
-	// routineFrame is more than the routines put on the stack.
-	routineFrame = 1 << 10
 )
 
 // stackTop is the last bytes of a guest stack, which the routines find by masking SP.
 type stackTop struct {
-	goSP, goFP, goLR uint64 // where Go stopped, in the innermost activation
-	activation       uint64 // its address
+	GoSP, GoFP, GoLR uint64 // where Go stopped, in the innermost activation
+	Activation       uint64 // its address
 	_                uint64
-	routines         [abi.NumRoutines]uint64 // at their abi.Routine.Offset
+	Routines         [abi.NumRoutines]uint64 // at their abi.Routine.Offset
 }
 
 // Stack is a guest stack, laid out as package abi says. Only touched pages take memory.
