@@ -13,6 +13,8 @@ type Listing struct {
 	Lines []Line
 	// FuncName gives the names by which instructions refer to functions.
 	FuncName func(ssa.Symbol) string
+	// OmitText leaves every line's Text empty, which is much quicker when only scores and counts are wanted.
+	OmitText bool
 
 	weight float32
 	pos    ssa.Pos
@@ -28,6 +30,7 @@ type Line struct {
 	Offset int
 	Bytes  []byte
 	Weight float32 // executions per call of the function
+	Cycles float32 // estimated for one execution; above zero for every instruction
 	Pos    ssa.Pos
 }
 
@@ -44,7 +47,16 @@ const (
 func (l Label) String() string { return ".L" + strconv.Itoa(int(l)) }
 
 // List adds the text of the instruction appended next. Call it only if e.Listing is set.
-func (e *Emitter) List(text string) { e.Listing.add(Line{Text: text}, len(e.Bytes)) }
+func (e *Emitter) List(text string) { e.Listing.add(Line{Text: text, Cycles: 1}, len(e.Bytes)) }
+
+// PerfScore estimates the cycles that one call spends in the function itself.
+func (l *Listing) PerfScore() float64 {
+	score := 0.0
+	for i := range l.Lines {
+		score += float64(l.Lines[i].Weight) * float64(l.Lines[i].Cycles)
+	}
+	return score
+}
 
 func (l *Listing) add(line Line, offset int) {
 	if l != nil {
