@@ -17,12 +17,10 @@ import (
 const (
 	hasSignals = true
 
-	stackShift  = 23
-	stackPlaces = 1 << (47 - stackShift)
-	pollOffset  = abi.StackSize - 8*(int(abi.RoutinePoll)+1)
-
-	// routineFrame is more than a pause puts on the stack.
-	routineFrame = 1 << 10
+	stackShift   = 23
+	stackPlaces  = 1 << (47 - stackShift)
+	pollOffset   = abi.StackSize - 8*(int(abi.RoutinePoll)+1)
+	routineFrame = 1 << 10 // more than a pause puts on the stack
 
 	_ = uint(1<<stackShift-abi.StackSize) + uint(abi.StackSize-1<<stackShift) // the two must agree
 )
