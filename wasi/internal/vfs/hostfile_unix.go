@@ -64,11 +64,21 @@ func (f *hostFile) Write(_ context.Context, buffers [][]byte) (int, Errno) {
 }
 
 func (f *hostFile) ReadAt(buffers [][]byte, offset int64) (int, Errno) {
-	return transfer(func() (int, error) { return unix.Preadv(f.fd, buffers, offset) })
+	return transfer(func() (int, error) {
+		if len(buffers) == 1 {
+			return unix.Pread(f.fd, buffers[0], offset)
+		}
+		return unix.Preadv(f.fd, buffers, offset)
+	})
 }
 
 func (f *hostFile) WriteAt(buffers [][]byte, offset int64) (int, Errno) {
-	return transfer(func() (int, error) { return unix.Pwritev(f.fd, buffers, offset) })
+	return transfer(func() (int, error) {
+		if len(buffers) == 1 {
+			return unix.Pwrite(f.fd, buffers[0], offset)
+		}
+		return unix.Pwritev(f.fd, buffers, offset)
+	})
 }
 
 func transfer(syscall func() (int, error)) (int, Errno) {
