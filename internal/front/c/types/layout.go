@@ -1,0 +1,122 @@
+package types
+
+// Packing is what attributes and pragmas ask of a record's layout.
+type Packing struct {
+	Packed bool  // the packed attribute
+	Align  int64 // the aligned attribute, or 0
+	Limit  int64 // #pragma pack, or 0
+}
+
+// Layout places the fields of the struct or union t as gcc does, and completes it.
+// It reports whether the size stays within MaxSize.
+func (u *Universe) Layout(t *Type, packing Packing) bool {
+	r := t.Record
+	r.Align, r.Complete = max(packing.Align, 1), true
+	var next, end int64 // in bits
+	for i, f := range r.Fields {
+		f.Index, f.Packed = i, f.Packed || packing.Packed
+		if t.Kind == Union {
+			next = 0
+		}
+		if next/8+f.Type.Size() > MaxSize-1<<30 {
+			return false
+		}
+		if f.IsBitField {
+			next = placeBitField(f, next, packing.Limit)
+		} else {
+			next = placeField(f, next, packing.Limit)
+		}
+		if !f.IsBitField || f.Name != "" || u.Model.UnnamedBitFieldsAlign {
+			r.Align = max(r.Align, f.Align)
+		}
+		end = max(end, next)
+		inner := f.Type.Innermost()
+		r.HasConst = r.HasConst || inner.Qual&Const != 0 || inner.Record != nil && inner.Record.HasConst
+	}
+	r.Size = roundUp(roundUp(end, 8)/8, r.Align)
+	chooseUnits(t)
+	r.index()
+	return true
+}
+
+// fieldAlign returns the alignment of f, given its type, its attributes and #pragma pack.
+func fieldAlign(f *Field, limit int64) int64 {
+	align := max(f.Align, 1)
+	if !f.Packed {
+		align = max(align, f.Type.Align())
+	}
+	return capped(align, limit)
+}
+
+func capped(align, limit int64) int64 {
+	if limit != 0 {
+		return min(align, limit)
+	}
+	return align
+}
+
+// placeField puts f at or after the bit next, and returns the bit after it.
+func placeField(f *Field, next, limit int64) int64 {
+	f.Align = fieldAlign(f, limit)
+	f.Offset = roundUp(next, 8*f.Align) / 8
+	return 8 * (f.Offset + f.Type.Size())
+}
+
+// placeBitField is placeField for a bit-field, which must not straddle more
+// alignment units than its type does unless it is packed in either way.
+func placeBitField(f *Field, next, limit int64) int64 {
+	unit, width := 8*f.Type.Align(), int64(f.Width)
+	if width == 0 {
+		next = roundUp(next, max(unit, 8*f.Align))
+	} else if f.Align != 0 {
+		next = roundUp(next, 8*capped(f.Align, limit))
+	}
+	if !f.Packed && limit == 0 && roundUp(next%unit+width, unit) > 8*f.Type.Size() {
+		next = roundUp(next, unit)
+	}
+	if limit != 0 {
+		f.Packed = false // for bit-fields, the pragma overrides the attribute
+	}
+	f.Align = fieldAlign(f, limit)
+	f.Offset, f.Bit = next/8, int(next%8)
+	return next + width
+}
+
+// chooseUnits gives each bit-field the bytes through which it is accessed. C's memory
+// model forbids touching anything outside the run of adjacent bit-fields and its padding.
+func chooseUnits(t *Type) {
+	fields := t.Record.Fields
+	for i := 0; i < len(fields); i++ {
+		first := i
+		for i < len(fields) && fields[i].Width > 0 {
+			i++
+		}
+		if first == i {
+			continue
+		}
+		low, high := fields[first].Offset, t.Record.Size
+		if i < len(fields) && t.Kind == Struct {
+			high = fields[i].Offset
+		}
+		for _, f := range fields[first:i] {
+			chooseUnit(f, low, high)
+		}
+	}
+}
+
+// chooseUnit picks a unit for f between the offsets low and high. It prefers the size
+// of the declared type, so that neighbours share a unit and their accesses combine.
+func chooseUnit(f *Field, low, high int64) {
+	first := f.BitOffset()
+	end := roundUp(first+int64(f.Width), 8) / 8
+	start, size := f.Offset, end-f.Offset
+	for _, try := range [...]int64{min(f.Type.Size(), 8), 1, 2, 4, 8} {
+		if at := f.Offset / try * try; at >= low && at+try >= end && at+try <= high {
+			start, size = at, try
+			break
+		}
+	}
+	f.Offset, f.Bit, f.Unit = start, int(first-8*start), int(size)
+}
+
+func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
