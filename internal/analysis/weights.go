@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 
 	"github.com/honejit/hone/internal/dense"
@@ -20,9 +21,11 @@ const (
 	callOdds   = 0.6 // of a successor that calls, against one that does not
 	equalOdds  = 0.6 // of two integers being equal
 
-	// Each early exit halves the flow, so a long chain of them would make code
-	// look colder than it is. Unless it is cold, a block gets this much of its loop's weight.
-	leastShare = 1.0 / 64
+	// A block that many branches lead to is an early way out of a chain of tests.
+	// Were each as likely to take it as not, the end of the chain would look cold.
+	leastJoinOdds = 0.25
+
+	leastShare = 1.0 / (1 << 16) // of its loop's weight that any block gets, so that none underflows
 )
 
 // Weights estimates how often blocks and edges run.
@@ -46,7 +49,8 @@ type openLoop struct {
 	firstExit int
 }
 
-// Estimate sets the weight of every reachable block and edge of f.
+// Estimate sets the weight of every reachable block and edge of f, and marks the
+// blocks that lead only to traps, or follow only cold ones, as cold too.
 func (w *Weights) Estimate(f *ssa.Func, loops *Loops) {
 	w.f, w.loops = f, loops
 	w.classify()
@@ -64,6 +68,7 @@ func (w *Weights) Estimate(f *ssa.Func, loops *Loops) {
 			flow *= iterations
 		}
 		f.Blocks[b].Weight = flow
+		f.Blocks[b].Cold = b != ssa.Entry && (w.cold.Has(int(b)) || w.followsCold(b))
 		w.divide(b, flow)
 	}
 }
@@ -101,11 +106,17 @@ func (w *Weights) flowInto(b ssa.Block) float32 {
 	for _, e := range w.f.Blocks[b].Preds {
 		flow += w.f.Edges[e].Weight // still zero on a back edge
 	}
-	least := float32(w.innermost().entering*iterations) * leastShare
-	if w.cold.Has(int(b)) {
-		least *= coldOdds
+	return max(flow, float32(w.innermost().entering*iterations)*leastShare, math.SmallestNonzeroFloat32*(1<<64))
+}
+
+// followsCold reports whether b can be reached only through cold blocks, or from within its own loop.
+func (w *Weights) followsCold(b ssa.Block) bool {
+	for _, e := range w.f.Blocks[b].Preds {
+		if edge := w.f.Edge(e); !w.f.Blocks[edge.From].Cold && !w.loops.IsBackEdge(edge) {
+			return false
+		}
 	}
-	return max(flow, least)
+	return true
 }
 
 // divide shares the flow through b among its edges.
@@ -144,7 +155,9 @@ func (w *Weights) odds(b ssa.Block, i int) float32 {
 	if f.Pos[end] > f.Pos[f.Terminator(f.Edges[succs[1-i]].To)] {
 		odds *= laterOdds
 	}
-	if len(f.Blocks[to].Preds) == 1 {
+	if preds := len(f.Blocks[to].Preds); preds > 1 && w.loops.Data[w.loops.Of(to)].Header != to {
+		odds *= max(1/float32(preds-1), leastJoinOdds)
+	} else if preds == 1 {
 		if f.Insts[end].Op == ssa.OpReturn {
 			odds *= returnOdds
 		}

@@ -38,10 +38,8 @@ type layoutLoop struct {
 	left   int32 // warm nodes still to place, those of inner loops included
 }
 
-const (
-	coldShare     = 1.0 / 128 // of its loop's weight, below which a node is cold
-	unlikelyShare = 1.0 / 8   // of its target's weight, below which a link is not waited for
-)
+// unlikelyShare is the share of its target's weight below which a link is not waited for.
+const unlikelyShare = 1.0 / 8
 
 func (l *layout) edgeNode(e int32) int32 { return int32(len(l.f.Blocks)) + e }
 
@@ -119,8 +117,7 @@ func (l *layout) fillQueue() {
 	f := l.f
 	l.queue = l.queue[:0]
 	l.loops = dense.Zeroed(l.loops, len(f.Loops))
-	add := func(n, loop int32, weight float32) {
-		cold := n != 0 && weight < coldShare*f.Blocks[f.Loops[loop].Blocks.Start].Weight
+	add := func(n, loop int32, weight float32, cold bool) {
 		l.nodes[n] = layoutNode{forward: n, rank: int32(len(l.queue)), loop: loop, weight: weight, cold: cold}
 		l.queue = append(l.queue, n)
 		if !cold {
@@ -133,11 +130,11 @@ func (l *layout) fillQueue() {
 			l.loops[block.Loop].cursor = int32(len(l.queue))
 		}
 		if l.nodes[b].forward == b {
-			add(b, block.Loop, block.Weight)
+			add(b, block.Loop, block.Weight, block.Cold)
 		}
 		for e := block.Succs.Start; e < block.Succs.End; e++ {
 			if edge := &f.Edges[e]; needsStub(f, edge) {
-				add(l.edgeNode(e), l.loopAround(block.Loop, edge.To), edge.Weight)
+				add(l.edgeNode(e), l.loopAround(block.Loop, edge.To), edge.Weight, block.Cold || f.Blocks[edge.To].Cold)
 			} else {
 				l.nodes[l.edgeNode(e)].forward = l.nodes[edge.To].forward
 			}

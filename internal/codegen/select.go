@@ -109,7 +109,7 @@ func (s *Selector) copyGraph() {
 				s.loopIndex[loop] = int32(len(out.Loops) - 1)
 			}
 		}
-		out.Blocks = append(out.Blocks, mach.Block{Source: b, Weight: f.Blocks[b].Weight, Loop: s.loopIndex[loop]})
+		out.Blocks = append(out.Blocks, mach.Block{Source: b, Weight: f.Blocks[b].Weight, Cold: f.Blocks[b].Cold, Loop: s.loopIndex[loop]})
 		for _, param := range f.Blocks[b].Params {
 			if b != ssa.Entry {
 				s.values[param].vreg = s.Temp(f.Type(param))

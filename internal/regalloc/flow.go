@@ -1,6 +1,8 @@
 package regalloc
 
 import (
+	"math"
+
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
 )
@@ -12,19 +14,24 @@ type flowGraph struct {
 	links []link
 
 	lastNode []int32 // by block: the node that ends it, if nodes agrees
+	hottest  []int32 // links; empty until asked for
+	ranks    []int32
 }
 
 type node struct {
 	span
-	uses  mach.Range // in the bundle's
-	gain  float32
-	block int32
+	uses   mach.Range // in the bundle's
+	gain   float32
+	block  int32
+	weight float32 // of the block
 
 	firstIn, firstOut int32 // lists of links
 
 	region int32       // union-find
 	regs   mach.RegSet // of a region's root: those that would do for all of it
 	inReg  bool
+
+	arrives, isUsed float32 // chances: see profit.go
 }
 
 type link struct {
@@ -38,13 +45,13 @@ const noLink = -1
 // buildFlowGraph costs as much as the bundle has uses, and blocks and edges that it is live in.
 func (a *Allocator) buildFlowGraph(b *bundle) {
 	g := &a.graph
-	g.nodes, g.links = g.nodes[:0], g.links[:0]
+	g.nodes, g.links, g.hottest = g.nodes[:0], g.links[:0], g.hottest[:0]
 	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
 	nextUse := int32(0)
 	for _, s := range b.spans {
 		for at := s.from; at < s.to; {
 			block := a.blockAt(at)
-			n := node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, firstIn: noLink, firstOut: noLink}
+			n := node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, weight: a.f.Blocks[block].Weight, firstIn: noLink, firstOut: noLink}
 			nextUse = n.cutAtUse(b.uses, nextUse)
 			g.lastNode[block] = int32(len(g.nodes))
 			g.nodes = append(g.nodes, n)
@@ -86,7 +93,7 @@ func (a *Allocator) linkInto(i int32) {
 	if n.from != a.start(n.block) {
 		// A value that begins at a reading point, just as another ends, was copied from it.
 		if i > 0 && g.nodes[i-1].to == n.from && (g.nodes[i-1].vreg == n.vreg || n.from.phase() == reading) {
-			g.link(i-1, i, f.Blocks[n.block].Weight)
+			g.link(i-1, i, n.weight)
 		}
 		return
 	}
@@ -121,4 +128,31 @@ func (g *flowGraph) join(l *link) {
 		root := min(x, y)
 		g.nodes[max(x, y)].region, g.nodes[root].regs = root, common
 	}
+}
+
+// hottestLinks returns the links by falling weight. It is a counting sort on the
+// weights' leading bits, since those within a fifth of each other may come in any order.
+func (g *flowGraph) hottestLinks() []int32 {
+	if len(g.hottest) == len(g.links) {
+		return g.hottest
+	}
+	heat := func(l *link) int32 { return int32(math.Float32bits(l.weight) >> 21) }
+	low, high := int32(math.MaxInt32), int32(0)
+	for i := range g.links {
+		low, high = min(low, heat(&g.links[i])), max(high, heat(&g.links[i]))
+	}
+	g.ranks = dense.Zeroed(g.ranks, int(high-low)+2)
+	for i := range g.links {
+		g.ranks[high-heat(&g.links[i])+1]++
+	}
+	for i := range len(g.ranks) - 1 {
+		g.ranks[i+1] += g.ranks[i]
+	}
+	g.hottest = dense.Sized(g.hottest, len(g.links))
+	for i := range g.links {
+		rank := &g.ranks[high-heat(&g.links[i])]
+		g.hottest[*rank] = int32(i)
+		*rank++
+	}
+	return g.hottest
 }

@@ -35,7 +35,7 @@
 //  4. split cuts a bundle that got none, at the coldest borders that help, and
 //     sends the parts back to step 3. Each cut is finer than the last, down to single instructions.
 //  5. spill gives what is left a place on the stack; constants are loaded again instead.
-//  6. resolve adds the moves that join the parts, and moves puts them in a safe order.
+//  6. resolve and stores add the moves that join the parts, and moves puts them in a safe order.
 //
 // Liveness and coalescing have budgets, and a bundle is evicted and split a
 // bounded number of times, so the cost is nearly linear. [Check] proves a result right.
@@ -136,6 +136,8 @@ type value struct {
 	// the stack, and has a register only within an instruction.
 	resident bool
 	split    bool
+	// storedAtDef says that it is in its place on the stack from its definition on.
+	storedAtDef bool
 }
 
 // span is a stretch of points, from up to to, in which a value is live.

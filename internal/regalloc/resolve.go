@@ -7,17 +7,12 @@ import (
 
 // Resolution writes places into operands, and finds every move: to and from
 // fixed operands, between the pieces of a value, and along edges.
-//
-// A value is defined once, so its place on the stack needs to be written only
-// once. It is stored either at its definition or wherever it leaves a register,
-// whichever runs less often.
 type resolver struct {
 	// Moves that happen at once are listed under one site: a point, or after the last point an edge.
 	firstAt []int32
 	listed  []listedMove
 
-	stores    []pendingStore // of the current value
-	alwaysOut dense.Bits     // values that are in their place on the stack from their definition on
+	storer
 	sequencer
 }
 
@@ -27,24 +22,19 @@ type listedMove struct {
 	next     int32
 }
 
-type pendingStore struct {
-	site   point
-	from   mach.Loc
-	weight float32
-}
-
 func (a *Allocator) edgeSite(e int32) point { return pointOf(int32(len(a.f.Insts)), before) + point(e) }
 
 func (a *Allocator) resolve() {
 	f := a.f
 	a.firstAt = dense.Zeroed(a.firstAt, int(a.edgeSite(int32(len(f.Edges)))))
 	a.listed = append(a.listed[:0], listedMove{})
-	a.alwaysOut.Reset(len(a.values))
+	a.spilled, a.exits = a.spilled[:0], a.exits[:0]
 	for v := mach.VReg(1); int(v) < len(a.values); v++ {
 		if a.values[v].split {
 			a.joinPieces(v)
 		}
 	}
+	a.placeStores()
 
 	a.cycleBreaker = mach.NoLoc
 	for b := range f.Blocks {
@@ -98,16 +88,21 @@ func (a *Allocator) resolveCopies(e int32) {
 	edge := &a.f.Edges[e]
 	for _, passed := range mach.Of(a.f.Copies, edge.Copies) {
 		to := a.locAt(passed.Param, a.start(edge.To))
-		if !a.alwaysOut.Has(int(passed.Arg)) || a.stackLoc(passed.Arg) != to {
-			a.list(a.edgeSite(e), passed.Param, a.locAt(passed.Arg, a.end(edge.From)-1), to)
+		from, stack := a.locAt(passed.Arg, a.end(edge.From)-1), a.stackLoc(passed.Param)
+		if to != stack {
+			a.list(a.edgeSite(e), passed.Param, from, to)
+		}
+		isThere := a.values[passed.Arg].storedAtDef && a.stackLoc(passed.Arg) == stack
+		if !isThere && (to == stack || a.writesThrough(passed.Param)) {
+			a.list(a.edgeSite(e), passed.Param, from, stack)
 		}
 	}
 }
 
 // joinPieces lists the moves of a value that is not in one register throughout.
 func (a *Allocator) joinPieces(v mach.VReg) {
-	value, stack := &a.values[v], a.stackLoc(v)
-	a.stores = a.stores[:0]
+	value := &a.values[v]
+	a.spilled = append(a.spilled, spilledValue{vreg: v, exits: mach.Range{Start: int32(len(a.exits)), End: int32(len(a.exits))}})
 	for i, p := range value.pieces {
 		if p.from != value.def && !a.isBlockStart(p.from) {
 			a.list(p.from, v, a.locAt(v, p.from-1), p.reg.Loc())
@@ -124,44 +119,9 @@ func (a *Allocator) joinPieces(v mach.VReg) {
 	if len(value.pieces) > 0 {
 		a.joinAlongEdges(v)
 	}
-
-	atDef := a.locAt(v, value.def)
-	if a.f.VRegs[v].Home != mach.NoLoc || atDef == stack {
-		a.alwaysOut.Add(int(v))
-		return
-	}
-	var scattered float32
-	for _, store := range a.stores {
-		scattered += store.weight
-	}
-	const fewerIsSmaller = 1.25
-	if value.resident || scattered*fewerIsSmaller >= a.f.Blocks[a.blockAt(value.def)].Weight && len(a.stores) > 0 {
-		a.alwaysOut.Add(int(v))
-		site := value.def + 1
-		if site.phase() == writing {
-			site++
-		}
-		a.list(site, v, atDef, stack)
-		return
-	}
-	for _, store := range a.stores {
-		a.list(store.site, v, store.from, stack)
-	}
 }
 
 func (a *Allocator) isBlockStart(p point) bool { return p == a.start(a.blockAt(p)) }
-
-// leave notes that the current value goes to the stack at a site, unless it was just there.
-func (a *Allocator) leave(site point, from mach.Loc, weight float32) {
-	if !from.IsReg() {
-		return
-	}
-	// An earlier store in the same block has left the value there.
-	if n := len(a.stores); n > 0 && site < a.edgeSite(0) && a.blockAt(a.stores[n-1].site) == a.blockAt(site) {
-		return
-	}
-	a.stores = append(a.stores, pendingStore{site, from, weight})
-}
 
 // joinAlongEdges compares the two ends of every edge along which v is live.
 func (a *Allocator) joinAlongEdges(v mach.VReg) {

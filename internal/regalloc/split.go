@@ -16,7 +16,6 @@ import (
 // region that is left becomes a bundle.
 type splitter struct {
 	graph   flowGraph
-	order   []int32    // links, hottest first
 	work    []int32    // nodes
 	parts   []part     // by node, for the root of a region
 	usedIn  dense.Bits // loops
@@ -94,19 +93,10 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 		return false
 	}
 
-	a.order = a.order[:0]
-	for i := range int32(len(g.links)) {
-		if l := &g.links[i]; a.mayJoin(l, how) && g.nodes[l.from].regs&g.nodes[l.to].regs != 0 {
-			a.order = append(a.order, i)
+	for _, i := range g.hottestLinks() {
+		if l := &g.links[i]; g.nodes[l.from].regs&g.nodes[l.to].regs != 0 && a.mayJoin(l, how) {
+			g.join(l)
 		}
-	}
-	if how != atLoops {
-		slices.SortFunc(a.order, func(x, y int32) int {
-			return cmp.Or(cmp.Compare(g.links[y].weight, g.links[x].weight), cmp.Compare(x, y))
-		})
-	}
-	for _, i := range a.order {
-		g.join(&g.links[i])
 	}
 	divided := false
 	for i := range int32(len(g.nodes)) {
@@ -147,79 +137,6 @@ func (a *Allocator) loopThatUses(block int32) int32 {
 		loop = a.f.Loops[loop].Parent
 	}
 	return loop
-}
-
-// dropUnprofitable decides which nodes stay in a register. It starts from those
-// that lead to a use in their own region, then drops any whose going costs
-// nothing, which moves each load as late, and each store as early, as is free.
-func (a *Allocator) dropUnprofitable() {
-	g := &a.graph
-	a.work = a.work[:0]
-	for i := range g.nodes {
-		n := &g.nodes[i]
-		if n.inReg = n.regs != 0 && n.uses.Len() > 0; n.inReg {
-			a.work = append(a.work, int32(i))
-		}
-	}
-	for next := 0; next < len(a.work); next++ {
-		n := &g.nodes[a.work[next]]
-		for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
-			if source := &g.nodes[g.links[l].from]; !source.inReg && source.region == n.region {
-				source.inReg = true
-				a.work = append(a.work, g.links[l].from)
-			}
-		}
-	}
-	// A join is looked at again whenever a neighbour drops, which a budget keeps from being quadratic.
-	for budget := 16 * (len(g.links) + len(g.nodes)); len(a.work) > 0 && budget > 0; {
-		n := &g.nodes[dense.Pop(&a.work)]
-		if !n.inReg {
-			continue
-		}
-		profit, steps := a.profit(n)
-		if budget -= steps; profit > 0 {
-			continue
-		}
-		n.inReg = false
-		for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
-			a.work = append(a.work, g.links[l].from)
-		}
-		for l := n.firstOut; l != noLink; l = g.links[l].nextOut {
-			a.work = append(a.work, g.links[l].to)
-		}
-	}
-}
-
-// profit returns what keeping n in a register saves, its neighbours being as
-// they are, and the number of links that it looked at.
-func (a *Allocator) profit(n *node) (profit float32, steps int) {
-	g := &a.graph
-	saved, spent := n.gain, float32(0)
-	for l := n.firstIn; l != noLink; l, steps = g.links[l].nextIn, steps+1 {
-		if link := &g.links[l]; g.nodes[link.from].inReg {
-			saved += a.storeCost(link)
-		} else {
-			spent += link.weight
-		}
-	}
-	for l := n.firstOut; l != noLink; l, steps = g.links[l].nextOut, steps+1 {
-		if link := &g.links[l]; g.nodes[link.to].inReg {
-			saved += link.weight
-		} else {
-			spent += a.storeCost(link)
-		}
-	}
-	const rounding = 1.001 // flow in and flow out are equal only nearly
-	return saved - float32(spent*rounding), steps
-}
-
-// storeCost is what leaving a register along l costs: the store may be at the definition instead.
-func (a *Allocator) storeCost(l *link) float32 {
-	v := a.graph.nodes[l.from].vreg
-	if a.f.VRegs[v].Home != mach.NoLoc {
-		return 0
-	}
-	return min(l.weight, a.f.Blocks[a.blockAt(a.values[v].def)].Weight) / 2
 }
 
 // makeParts turns each region into a bundle and places it. What whereFree had

@@ -47,6 +47,7 @@ func Of[T any](s []T, r Range) []T { return s[r.Start:r.End] }
 type Block struct {
 	Source ssa.Block
 	Weight float32
+	Cold   bool
 	Loop   int32 // the innermost around it
 	Insts  Range
 	Succs  Range // in Edges

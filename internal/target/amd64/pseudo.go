@@ -32,6 +32,15 @@ var (
 
 	// Operand 0 = operand 1 + operand 2, or + Imm if there is no operand 2.
 	sum = pseudo("sum", (*emitter).sum)
+	// Divide rax by operand 0.
+	signedDivide = pseudo("signed_divide", func(e *emitter, in *mach.Inst) {
+		e.emit([...]mach.Opcode{4: cdq, 8: cqo}[in.Size], in.Size)
+		e.emit(idiv, in.Size, e.operand(in, 0))
+	})
+	unsignedDivide = pseudo("unsigned_divide", func(e *emitter, in *mach.Inst) {
+		e.emit(xor.toReg, 4, reg(rdx), reg(rdx))
+		e.emit(div, in.Size, e.operand(in, 0))
+	})
 	// Set the zero flag from operand 0.
 	testZero = pseudo("test_zero", (*emitter).testZero)
 	// Operand 0 = operand 2 if Cond holds, in vector registers.

@@ -189,7 +189,6 @@ func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
 func (s *selector) divide(in ssa.Inst) mach.VReg {
 	t, size := in.Type, sizeOf(in.Type)
 	x, y := s.Reg(in.Args[0]), s.Reg(in.Args[1])
-	signed := in.Op == ssa.OpSDiv || in.Op == ssa.OpSRem
 	if in.MayTrap() {
 		s.emit(testZero, size, useAny(y))
 		s.trapWhen(equal, ssa.TrapDivideByZero)
@@ -207,17 +206,15 @@ func (s *selector) divide(in ssa.Inst) mach.VReg {
 		s.trapWhen(equal, ssa.TrapIntegerOverflow)
 	}
 
-	op, upper := div, s.Copyable(s.Func.Const(t, 0))
-	if signed {
-		op, upper = idiv, s.Temp(t)
-		s.emit([...]mach.Opcode{ssa.I32: cdq, ssa.I64: cqo}[t], size, fixed(mach.UseFixed, x, rax), fixed(mach.DefFixed, upper, rdx))
+	op, result, wanted := unsignedDivide, s.Temp(t), rax
+	if in.Op == ssa.OpSDiv || in.Op == ssa.OpSRem {
+		op = signedDivide
 	}
-	result, wanted, other := s.Temp(t), rax, rdx
 	if in.Op == ssa.OpSRem || in.Op == ssa.OpURem {
-		wanted, other = rdx, rax
+		wanted = rdx
 	}
-	s.emit(op, size, useAny(y), fixed(mach.UseFixed, x, rax), fixed(mach.UseFixed, upper, rdx),
-		fixed(mach.DefFixed, result, wanted), fixed(mach.Scratch, 0, other))
+	s.emit(op, size, useAny(y), fixed(mach.UseFixed, x, rax), fixed(mach.DefFixed, result, wanted),
+		fixed(mach.Scratch, 0, rax), fixed(mach.Scratch, 0, rdx))
 	return result
 }
 
