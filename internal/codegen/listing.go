@@ -19,6 +19,7 @@ type Listing struct {
 	weight float32
 	pos    ssa.Pos
 	end    int // of the instructions
+	block  scorer
 }
 
 // Line is a label, an instruction or padding.
@@ -47,7 +48,20 @@ const (
 func (l Label) String() string { return ".L" + strconv.Itoa(int(l)) }
 
 // List adds the text of the instruction appended next. Call it only if e.Listing is set.
-func (e *Emitter) List(text string) { e.Listing.add(Line{Text: text, Cycles: 1}, len(e.Bytes)) }
+func (e *Emitter) List(text string) {
+	l := e.Listing
+	if l.OmitText {
+		text = ""
+	}
+	l.block.steps = append(l.block.steps, step{Work: simpleWork, line: int32(len(l.Lines))})
+	l.add(Line{Text: text}, len(e.Bytes))
+}
+
+// Describe gives the work of the instruction listed last, which otherwise counts as a simple one.
+func (e *Emitter) Describe(work Work) {
+	steps := e.Listing.block.steps
+	steps[len(steps)-1].Work = work
+}
 
 // PerfScore estimates the cycles that one call spends in the function itself.
 func (l *Listing) PerfScore() float64 {
@@ -65,8 +79,10 @@ func (l *Listing) add(line Line, offset int) {
 	}
 }
 
+// enter begins a block, and scores the one before it.
 func (l *Listing) enter(weight float32) {
 	if l != nil {
+		l.block.score(l.Lines, l.weight > 1)
 		l.weight, l.pos = weight, 0
 	}
 }
@@ -85,6 +101,7 @@ func (l *Listing) remark(text string) {
 
 func (l *Listing) endCode(offset int) {
 	if l != nil {
+		l.enter(0)
 		l.end = offset
 	}
 }

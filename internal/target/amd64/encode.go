@@ -66,7 +66,7 @@ func (a *assembler) emit(op mach.Opcode, size uint8, args ...arg) {
 	f := &forms[op]
 	vex := a.usesVEX(f)
 	if a.Listing != nil {
-		a.List(a.format(f, size, args))
+		a.list(op, size, args)
 	}
 	var parts fields
 	parts.gather(f, size, args)
@@ -227,7 +227,7 @@ func (a *assembler) appendRelative(to arg, following uint8) {
 // call appends a direct call.
 func (a *assembler) call(to arg) {
 	if a.Listing != nil {
-		a.List("call " + a.formatTarget(to))
+		a.listCall(to)
 	}
 	a.Bytes = append(a.Bytes, 0xE8)
 	a.appendRelative(to, 0)
@@ -236,7 +236,7 @@ func (a *assembler) call(to arg) {
 // jump appends a branch. Its kind is its condition.
 func (a *assembler) jump(cc cond, to codegen.Label) {
 	if a.Listing != nil {
-		a.List("j" + condNames[cc] + " " + to.String())
+		a.listJump(cc, to)
 	}
 	a.AddBranch(codegen.BranchKind(cc), to)
 }

@@ -10,6 +10,28 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
+func (a *assembler) list(op mach.Opcode, size uint8, args []arg) {
+	a.listWork(describe(op, args), func() string { return a.format(&forms[op], size, args) })
+}
+
+func (a *assembler) listCall(to arg) {
+	a.listWork(describe(callTo, nil), func() string { return "call " + a.formatTarget(to) })
+}
+
+func (a *assembler) listJump(cc cond, to codegen.Label) {
+	a.listWork(describeJump(cc), func() string { return "j" + condNames[cc] + " " + to.String() })
+}
+
+// listWork makes the text only if the listing keeps it.
+func (a *assembler) listWork(work codegen.Work, text func() string) {
+	if a.Listing.OmitText {
+		a.List("")
+	} else {
+		a.List(text())
+	}
+	a.Describe(work)
+}
+
 // format returns an instruction in Intel syntax, as the GNU and LLVM assemblers read it.
 func (a *assembler) format(f *form, size uint8, args []arg) string {
 	name, vex := f.name, a.usesVEX(f)
@@ -61,7 +83,7 @@ func formatAddress(m arg) string {
 	}
 	if m.index != mach.NoReg {
 		index := regName(m.index, 8)
-		if m.scale != 0 {
+		if m.scale != 0 || m.reg == mach.NoReg { // or else it would read as a base
 			index += "*" + strconv.Itoa(1<<m.scale)
 		}
 		terms = append(terms, index)
