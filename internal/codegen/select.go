@@ -244,7 +244,7 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 		return s.constantInReg(v)
 	case ssa.OpPinned:
 		return s.Physical(s.Out.Registers.Pinned[in.Imm])
-	case ssa.OpSlotAddr, ssa.OpFuncAddr:
+	case ssa.OpSlotAddr, ssa.OpSymbolAddr:
 		return s.target.Select(s, v)
 	}
 	s.values[v].needed = true

@@ -66,9 +66,14 @@ func (b *Builder) SlotAddr(slot Slot) Value {
 	return b.Func.Floating(OpSlotAddr, b.Func.Pointer, uint64(slot))
 }
 
-// FuncAddr returns the address of a function.
-func (b *Builder) FuncAddr(symbol Symbol) Value {
-	return b.Func.Floating(OpFuncAddr, b.Func.Pointer, uint64(symbol))
+// SymbolAddr returns the address of a function or of data.
+func (b *Builder) SymbolAddr(symbol Symbol) Value {
+	return b.Func.Floating(OpSymbolAddr, b.Func.Pointer, uint64(symbol))
+}
+
+// ThreadAddr appends the address of thread-local data.
+func (b *Builder) ThreadAddr(symbol Symbol) Value {
+	return b.Emit(Inst{Op: OpThreadAddr, Type: b.Func.Pointer, Imm: uint64(symbol)})
 }
 
 // Unary appends an operation whose result has the type of x.
@@ -205,6 +210,11 @@ func (b *Builder) Return(results ...Value) { b.end(Inst{Op: OpReturn, Args: b.Fu
 
 // Trap ends the block with a trap.
 func (b *Builder) Trap(code TrapCode) { b.end(Inst{Op: OpTrap, Imm: uint64(code)}) }
+
+// Unreachable ends a block that the front end promises never runs to its end.
+func (b *Builder) Unreachable() {
+	b.end(Inst{Op: OpTrap, Flags: FlagNoTrap, Imm: uint64(TrapUnreachable)})
+}
 
 func (b *Builder) end(terminator Inst, successors ...Destination) {
 	if len(successors) == 0 {

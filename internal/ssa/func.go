@@ -13,6 +13,7 @@ type Func struct {
 	Name      string
 	Signature *Signature
 	Pointer   Type
+	Module    *Module // nil unless a system linker will see the code; Reset keeps it
 
 	// These three are indexed by Value. Appending a value may move Insts, so a
 	// pointer from Inst does not outlive the next new value or constant.
@@ -57,7 +58,7 @@ type EdgeData struct {
 
 // SlotData is a piece of the stack frame. Its first contents are unspecified.
 type SlotData struct {
-	Size, Align int32 // Align is a power of two, at most 16
+	Size, Align int32 // Align is a power of two
 	Name        string
 }
 
@@ -135,7 +136,7 @@ func (f *Func) CallImm(callee Symbol, signature *Signature) uint64 {
 	return uint64(len(f.Signatures)-1)<<32 | uint64(callee)
 }
 
-// CallSignature returns the signature of an OpCall or OpCallIndirect.
+// CallSignature returns the signature of an OpCall, OpCallIndirect or OpIntrinsic.
 func (f *Func) CallSignature(call Value) *Signature { return f.Signatures[f.Insts[call].Imm>>32] }
 
 // CasesImm stores a switch's table of successor numbers, and returns its immediate.

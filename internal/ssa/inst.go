@@ -21,7 +21,7 @@ const (
 	NoBlock Block = -1
 )
 
-// Symbol names a function of the unit being compiled.
+// Symbol names a function of the unit being compiled, or anything else that its [Module] describes.
 type Symbol uint32
 
 // Pos is a place in the source, in terms that the front end chooses. Zero is unknown.
@@ -74,7 +74,7 @@ func (in *Inst) Cond() Cond { return Cond(in.Imm) }
 // TrapCode returns the code of an OpTrap or OpTrapIf.
 func (in *Inst) TrapCode() TrapCode { return TrapCode(in.Imm) }
 
-// Symbol returns the function of an OpCall or OpFuncAddr.
+// Symbol returns the symbol of an OpCall, OpSymbolAddr or OpThreadAddr.
 func (in *Inst) Symbol() Symbol { return Symbol(in.Imm) }
 
 // Offset returns the constant part of the address of a load or store.

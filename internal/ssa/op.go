@@ -12,10 +12,10 @@ const (
 	OpResult     // result number Imm of the call x; results directly follow their call
 
 	// These belong to no block, and are available everywhere.
-	OpConst    // the bits Imm, zero-extended; of a vector, Func.Vectors[Imm]
-	OpPinned   // pinned register Imm, in a function that never writes one
-	OpSlotAddr // the address of stack slot Imm
-	OpFuncAddr // the address of the function with symbol Imm
+	OpConst      // the bits Imm, zero-extended; of a vector, Func.Vectors[Imm]
+	OpPinned     // pinned register Imm, in a function that never writes one
+	OpSlotAddr   // the address of stack slot Imm
+	OpSymbolAddr // the address of the function or data with symbol Imm
 
 	// Variables are mutable, and start as zero. SSA construction removes them.
 	OpGetVar // variable Imm
@@ -25,6 +25,8 @@ const (
 	// A function that writes one restores it before returning to compiled code.
 	OpReadPinned  // pinned register Imm, as it is now
 	OpWritePinned // pinned register Imm = x
+
+	OpThreadAddr // the address of this thread's copy of the data with symbol Imm
 
 	OpAdd
 	OpSub
@@ -158,6 +160,7 @@ const (
 	// Calls have no type: their results are read with OpResult.
 	OpCall         // calls Symbol with Signature
 	OpCallIndirect // calls the address x with Signature and the other operands
+	OpIntrinsic    // performs an Intrinsic with Signature
 	OpCallHost     // passes x, y and z to Go, and has one result; all are pointer-sized
 	OpPoll         // yields to the Go runtime if it asks; changes no memory
 	OpTrapIf       // traps with code Imm if the integer x is not zero
@@ -167,7 +170,7 @@ const (
 	OpBranch // successor 0 if the integer x is not zero, else successor 1
 	OpSwitch // the successor that entry x of Func.Cases names; successor 0 if the i32 x is past the end
 	OpReturn
-	OpTrap // traps with code Imm
+	OpTrap // traps with code Imm; FlagNoTrap promises that it is never reached
 
 	NumOps
 )

@@ -80,7 +80,7 @@ const (
 	ImmTrap           // a TrapCode
 	ImmAccess         // an offset and a Region
 	ImmVector         // an index into Func.Vectors
-	ImmCall           // a signature and, in a direct call, a Symbol
+	ImmCall           // a signature and, in a direct call, a Symbol; or an Intrinsic
 	ImmCases          // a switch's table
 )
 
@@ -108,15 +108,17 @@ var opInfos = [256]OpInfo{
 	OpParam:   {Name: "param", Traits: Anchored},
 	OpResult:  {Name: "result", Form: FormOneValue, Imm: ImmIndex, Traits: Anchored},
 
-	OpConst:    {Name: "const", Imm: ImmConst, Traits: Floating},
-	OpPinned:   {Name: "pinned", Imm: ImmIndex, Traits: Floating},
-	OpSlotAddr: {Name: "slot_addr", Imm: ImmSlot, Traits: Floating},
-	OpFuncAddr: {Name: "func_addr", Imm: ImmSymbol, Traits: Floating},
+	OpConst:      {Name: "const", Imm: ImmConst, Traits: Floating},
+	OpPinned:     {Name: "pinned", Imm: ImmIndex, Traits: Floating},
+	OpSlotAddr:   {Name: "slot_addr", Imm: ImmSlot, Traits: Floating},
+	OpSymbolAddr: {Name: "symbol_addr", Imm: ImmSymbol, Traits: Floating},
 
 	OpGetVar:      {Name: "get_var", Imm: ImmVar, Traits: Anchored},
 	OpSetVar:      {Name: "set_var", Form: FormOneValue, Imm: ImmVar, Traits: Effect},
 	OpReadPinned:  {Name: "read_pinned", Imm: ImmIndex, Traits: Anchored},
 	OpWritePinned: {Name: "write_pinned", Form: FormOneValue, Imm: ImmIndex, Traits: Effect},
+
+	OpThreadAddr: {Name: "thread_addr", Imm: ImmSymbol},
 
 	OpAdd:      {Name: "add", Form: FormIntBinary, Traits: Commutes},
 	OpSub:      {Name: "sub", Form: FormIntBinary},
@@ -243,6 +245,7 @@ var opInfos = [256]OpInfo{
 
 	OpCall:         {Name: "call", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},
 	OpCallIndirect: {Name: "call_indirect", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},
+	OpIntrinsic:    {Name: "intrinsic", Form: FormList, Imm: ImmCall, Traits: calls | Variadic, Parts: allInts | 1<<Void},
 	OpCallHost:     {Name: "call_host", Form: FormHostCall, Traits: calls},
 	OpPoll:         {Name: "poll", Traits: Effect | MayTrap},
 	OpTrapIf:       {Name: "trap_if", Form: FormOneValue, Imm: ImmTrap, Traits: MayTrap},

@@ -51,7 +51,7 @@ func TestFloatingValuesAreInterned(t *testing.T) {
 		all := func() (values []ssa.Value) {
 			for i := range 200 {
 				values = append(values, f.Const(ssa.I8, uint64(i)), f.Const(ssa.I64, uint64(i)), f.Const(ssa.F64, uint64(i)),
-					b.FuncAddr(ssa.Symbol(i)), f.VectorConst(ssa.V128, ssa.Vector{15: byte(i)}))
+					b.SymbolAddr(ssa.Symbol(i)), f.VectorConst(ssa.V128, ssa.Vector{15: byte(i)}))
 			}
 			return values
 		}

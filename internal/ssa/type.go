@@ -1,10 +1,5 @@
 package ssa
 
-import (
-	"slices"
-	"strings"
-)
-
 // Type is the type of a value. Integers have no sign: operations do. A pointer
 // is the integer type that [Func.Pointer] names.
 type Type uint8
@@ -58,25 +53,4 @@ func (t Type) Mask() uint64 { return ^uint64(0) >> (64 - t.Bits()) }
 func (t Type) Signed(x uint64) int64 {
 	unused := 64 - t.Bits()
 	return int64(x<<unused) >> unused
-}
-
-// Signature is the type of a function. It is not changed once in use.
-type Signature struct {
-	Params, Results []Type
-}
-
-// Equal reports whether both signatures list the same types.
-func (s *Signature) Equal(other *Signature) bool {
-	return slices.Equal(s.Params, other.Params) && slices.Equal(s.Results, other.Results)
-}
-
-func (s *Signature) String() string {
-	list := func(types []Type) string {
-		names := make([]string, len(types))
-		for i, t := range types {
-			names[i] = t.String()
-		}
-		return "(" + strings.Join(names, ", ") + ")"
-	}
-	return list(s.Params) + " -> " + list(s.Results)
 }

@@ -112,7 +112,7 @@ func (fr *frame) floating(v ssa.Value) Value {
 		return Value{Lo: fr.pinned[in.Imm] & in.Type.Mask()}
 	case ssa.OpSlotAddr:
 		return *fr.slot(in.Imm)
-	case ssa.OpFuncAddr:
+	case ssa.OpSymbolAddr:
 		return Value{Lo: fr.base + in.Imm}
 	}
 	return Value{}

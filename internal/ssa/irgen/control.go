@@ -247,9 +247,9 @@ func (g *generator) call() {
 		g.add(g.Call(callee, signature, args, nil)...)
 		return
 	}
-	address := g.FuncAddr(callee)
+	address := g.SymbolAddr(callee)
 	if twin := callee + 1; int(twin) < len(signatures) && signatures[twin] == signature {
-		address = g.Select(g.condition(), address, g.FuncAddr(twin))
+		address = g.Select(g.condition(), address, g.SymbolAddr(twin))
 	}
 	g.add(g.CallIndirect(address, signature, args, nil)...)
 }

@@ -105,7 +105,7 @@ func (n *Names) operand(v ssa.Value, implied ssa.Type) string {
 			return "pinned(" + decimal(in.Imm) + ")"
 		case ssa.OpSlotAddr:
 			return "&s" + decimal(in.Imm)
-		case ssa.OpFuncAddr:
+		case ssa.OpSymbolAddr:
 			return "@" + decimal(in.Imm)
 		}
 	}

@@ -223,7 +223,7 @@ func (p *parser) operand() operand {
 	switch {
 	case p.text == "@":
 		symbol := p.symbol()
-		return func(t ssa.Type) ssa.Value { return floating(ssa.OpFuncAddr, uint64(symbol()))(t) }
+		return func(t ssa.Type) ssa.Value { return floating(ssa.OpSymbolAddr, uint64(symbol()))(t) }
 	case p.accept("&"):
 		return floating(ssa.OpSlotAddr, uint64(p.slots.find(p.take(identifier, "a slot"))))
 	case p.text == "pinned" && p.peek(1).text == "(" && p.peek(2).kind == number:

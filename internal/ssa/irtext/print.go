@@ -108,7 +108,7 @@ func (n *Names) definition(v ssa.Value, usual ssa.Pos) string {
 }
 
 func isCall(op ssa.Op) bool {
-	return op == ssa.OpCall || op == ssa.OpCallIndirect || op == ssa.OpCallHost
+	return op.Info().Imm == ssa.ImmCall || op == ssa.OpCallHost
 }
 
 // resultsAfter returns the results that share the line of insts[0]: those that
@@ -189,6 +189,8 @@ func (n *Names) operands(b ssa.Block, v ssa.Value) []string {
 	case ssa.ImmCall:
 		if in.Op == ssa.OpCall {
 			args = slices.Insert(args, 0, "@"+decimal(uint64(in.Symbol())))
+		} else if in.Op == ssa.OpIntrinsic {
+			args = slices.Insert(args, 0, in.Intrinsic().String())
 		}
 		return []string{args[0] + "(" + strings.Join(args[1:], ", ") + ")"}
 	case ssa.ImmVector:
@@ -201,6 +203,8 @@ func (n *Names) operands(b ssa.Block, v ssa.Value) []string {
 
 func immediate(in *ssa.Inst) string {
 	switch kind := in.Op.Info().Imm; {
+	case kind == ssa.ImmSymbol:
+		return "@" + decimal(in.Imm)
 	case kind == ssa.ImmVar:
 		return "x" + decimal(in.Imm)
 	case kind == ssa.ImmCond && in.Imm < uint64(ssa.NumConds):

@@ -50,7 +50,7 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 	case ssa.OpCmp:
 		flags = ssa.FlagLowByte
 	}
-	if op.Is(ssa.MayTrap) {
+	if op.Is(ssa.MayTrap) || op == ssa.OpTrap {
 		flags |= ssa.FlagNoTrap
 	}
 	return flags
@@ -146,7 +146,7 @@ func (c *checker) irregular(in *ssa.Inst) {
 		c.shape(c.f.Vars[in.Imm])
 	case ssa.OpSetVar:
 		c.shape(ssa.Void, c.f.Vars[in.Imm])
-	case ssa.OpReadPinned:
+	case ssa.OpReadPinned, ssa.OpThreadAddr:
 		c.shape(c.f.Pointer)
 	case ssa.OpWritePinned:
 		c.shape(ssa.Void, c.f.Pointer)
@@ -191,6 +191,21 @@ func (c *checker) list(in *ssa.Inst) {
 	signature := c.f.CallSignature(c.inst)
 	usable(signature.Results...)
 	c.matchTypes("arguments", args, signature.Params)
+	c.passing(signature)
+	if in.Op == ssa.OpIntrinsic && (in.Intrinsic() >= ssa.NumIntrinsics || !in.Intrinsic().Accepts(signature, in.Part, c.f.Pointer)) {
+		fail("the intrinsic does not take these types")
+	}
+}
+
+func (c *checker) passing(signature *ssa.Signature) {
+	if n := len(signature.Passing); n != 0 && n != len(signature.Params) {
+		fail("the signature says how %d of its %d parameters are passed", n, len(signature.Params))
+	}
+	for i, passing := range signature.Passing {
+		if passing.Kind != ssa.PassValue && signature.Params[i] != c.f.Pointer {
+			fail("parameter %d is passed by its address, but is no pointer", i)
+		}
+	}
 }
 
 func (c *checker) matchTypes(what string, values []ssa.Value, types []ssa.Type) {

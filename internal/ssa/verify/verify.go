@@ -98,8 +98,9 @@ func (c *checker) declarations() {
 	usable(f.Signature.Params...)
 	usable(f.Signature.Results...)
 	usable(f.Vars...)
+	c.passing(f.Signature)
 	for i, slot := range f.Slots {
-		if slot.Size < 0 || slot.Align <= 0 || 16%slot.Align != 0 {
+		if slot.Size < 0 || slot.Align <= 0 || slot.Align&(slot.Align-1) != 0 {
 			fail("slot s%d has size %d and alignment %d", i, slot.Size, slot.Align)
 		}
 	}
@@ -263,7 +264,7 @@ func (c *checker) floating(v ssa.Value) {
 		ok, c.usesPinned = ok && in.Imm < numPinned, true
 	case ssa.OpSlotAddr:
 		ok = ok && in.Imm < uint64(len(f.Slots))
-	case ssa.OpFuncAddr:
+	case ssa.OpSymbolAddr:
 		ok = ok && in.Imm <= math.MaxUint32
 	}
 	if !ok || f.Home[v] != ssa.NoBlock || *in != (ssa.Inst{Op: in.Op, Type: in.Type, Imm: in.Imm}) {

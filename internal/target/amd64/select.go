@@ -26,7 +26,7 @@ func init() {
 	addVectorRules()
 	addLaneRules()
 	for op, r := range [...]rule{
-		ssa.OpSlotAddr: (*selector).slotAddr, ssa.OpFuncAddr: (*selector).funcAddr,
+		ssa.OpSlotAddr: (*selector).slotAddr, ssa.OpSymbolAddr: (*selector).funcAddr,
 		ssa.OpLoad: (*selector).load, ssa.OpLoadSigned: (*selector).load, ssa.OpStore: effect((*selector).store),
 		ssa.OpCmp: (*selector).boolean, ssa.OpVAnyTrue: (*selector).boolean, ssa.OpVAllTrue: (*selector).boolean,
 		ssa.OpSelect: (*selector).choose,

@@ -74,7 +74,7 @@ func (t *translator) codeOrCrossing(entry ssa.Address, typeIndex uint32) ssa.Val
 
 	t.SetBlock(other)
 	t.markCold()
-	t.Jump(join, t.FuncAddr(t.prepareCrossing(entry, typeIndex)))
+	t.Jump(join, t.SymbolAddr(t.prepareCrossing(entry, typeIndex)))
 
 	t.SetBlock(join)
 	return t.Func.AddParam(join, pointer)
