@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 
@@ -94,12 +95,13 @@ func prepare(source []byte, platform abi.Platform, options *Options) (*translate
 // Precompile compiles a module into the bytes of a precompiled file. The code
 // is for this machine if arch is "", and else for any CPU of that GOARCH.
 func Precompile(ctx context.Context, source []byte, arch string, options *Options) ([]byte, error) {
-	platform := options.mode().Platform()
-	if arch != "" {
-		platform = abi.Platform{Arch: abi.Arch(arch), Portable: options != nil && options.Portable}
+	options = cmp.Or(options, &Options{})
+	if options.Interpreter {
+		return nil, errors.New("cannot precompile for the interpreter: there would be no machine code")
 	}
-	if !compile.HasBackEnd(platform.Arch) || options != nil && options.Interpreter {
-		return nil, fmt.Errorf("cannot precompile for %q with these options: there would be no machine code", platform.Arch)
+	platform, err := engine.Target(arch, options.Portable)
+	if err != nil {
+		return nil, err
 	}
 	unit, compiler, err := prepare(source, platform, options)
 	if err != nil {

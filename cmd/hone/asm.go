@@ -2,47 +2,46 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
-	"path"
+	"slices"
 
-	"github.com/honejit/hone/internal/abi"
-	"github.com/honejit/hone/internal/compile"
-	"github.com/honejit/hone/internal/engine"
-	"github.com/honejit/hone/internal/front/wasm/translate"
 	"github.com/honejit/hone/internal/report"
-	"github.com/honejit/hone/internal/tuning"
 )
 
 type asmCommand struct {
-	Func   string `default:"*" placeholder:"GLOB" help:"List only the functions whose names match."`
-	Target string `placeholder:"ARCH" help:"The CPU to compile for, such as amd64 or arm64; by default, this machine."`
-	compileFlags
+	filterFlags
+	JSON bool     `name:"json" help:"Print one object for each function, a line each."`
+	With []string `enum:"listing,passes,failures" placeholder:"PART" help:"Add to the JSON: listing, passes (their time and memory), failures."`
+	targetFlags
 
-	File string `arg:"" help:"A .wasm or .wat file."`
+	File string `arg:"" help:"A .wasm, .wat or .ir file."`
 }
 
-func (c *asmCommand) Run() error {
-	source, err := os.ReadFile(c.File)
+func (c *asmCommand) Validate() error {
+	if len(c.With) > 0 && !c.JSON {
+		return errors.New("--with needs --json")
+	}
+	return nil
+}
+
+func (c *asmCommand) Run() (status error) {
+	unit, options, err := c.open(c.File)
 	if err != nil {
-		return inFile(c.File, err)
-	}
-	options := compile.Options{Platform: engine.GuardPages.Platform(), Verify: c.Verify}
-	if c.Target != "" && abi.Arch(c.Target) != options.Platform.Arch {
-		options.Platform = abi.Platform{Arch: abi.Arch(c.Target)}
-	}
-	options.Platform.Portable = c.Portable
-	if c.Optimize == "0" {
-		options.Level = compile.O0
-	}
-	if options.Settings, err = tuning.ParseSettings(c.options().Settings...); err != nil {
 		return err
 	}
-	unit, err := translate.Read(source, options.Platform)
-	if err != nil {
+	listings := report.Listings{
+		Filter: c.filter(), JSON: c.JSON,
+		WithListing:  slices.Contains(c.With, "listing"),
+		WithPasses:   slices.Contains(c.With, "passes"),
+		WithFailures: slices.Contains(c.With, "failures"),
+		Failed: func(err error) {
+			complain(inFile(c.File, err))
+			status = exitStatus(statusFailure)
+		},
+	}
+	if err := listings.Write(context.Background(), os.Stdout, unit, options); err != nil {
 		return inFile(c.File, err)
 	}
-	return inFile(c.File, report.WriteListings(context.Background(), os.Stdout, unit, options, func(name string) bool {
-		matched, _ := path.Match(c.Func, name)
-		return matched || c.Func == "*"
-	}))
+	return status
 }

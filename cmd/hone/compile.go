@@ -10,8 +10,7 @@ import (
 
 type compileCommand struct {
 	Output string `short:"o" required:"" placeholder:"OUT" help:"The file to write."`
-	Target string `placeholder:"ARCH" help:"The CPU to compile for, such as amd64 or arm64; by default, this machine."`
-	compileFlags
+	targetFlags
 
 	File string `arg:"" help:"A .wasm or .wat file."`
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/honejit/hone/internal/front/wasm/text"
+	"github.com/honejit/hone/internal/ssa/irtext"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -46,7 +47,7 @@ func inFile(path string, err error) error {
 	switch e := err.(type) {
 	case nil, exitStatus:
 		return err
-	case *text.Error:
+	case *text.Error, *irtext.Error:
 		return fmt.Errorf("%s:%w", path, err)
 	case *fs.PathError:
 		if e.Path == path {

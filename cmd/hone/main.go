@@ -26,10 +26,12 @@ func main() {
 	}
 	err := execute(args)
 	if _, silent := errors.AsType[exitStatus](err); err != nil && !silent {
-		fmt.Fprintln(os.Stderr, "hone:", err)
+		complain(err)
 	}
 	os.Exit(statusOf(err))
 }
+
+func complain(err error) { fmt.Fprintln(os.Stderr, "hone:", err) }
 
 func execute(args []string) error {
 	parser, err := kong.New(&commands{}, kong.Name("hone"),

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/honejit/hone/internal/codegen"
@@ -9,15 +10,103 @@ import (
 	"github.com/honejit/hone/internal/tuning"
 )
 
+// Sourcer is a [Unit] that can show what a function was made from.
+type Sourcer interface {
+	// Source returns the lines of a function. It has none if the front end made it up.
+	Source(ssa.Symbol) []SourceLine
+}
+
+// SourceLine is a line of source, and the position that its instructions have in the IR.
+type SourceLine struct {
+	Pos   ssa.Pos
+	Place string // the position, as the language's users write it
+	Text  string
+}
+
+// Locator is a [Unit] that can say better where an error of its translator lies, at some cost.
+type Locator interface {
+	Locate(error) error
+}
+
+// PassNames returns the names of the passes of every level, in the order in which they first run.
+func PassNames() []string {
+	var names []string
+	for _, pipeline := range pipelines {
+		next := 0
+		for _, p := range pipeline {
+			if i := slices.Index(names, p.name); i >= 0 {
+				next = max(next, i+1)
+			} else {
+				names, next = slices.Insert(names, next, p.name), next+1
+			}
+		}
+	}
+	return names
+}
+
+// Inspector compiles one function after another, to look at them rather than
+// link them. It serves one goroutine.
+type Inspector struct {
+	// AfterPass, if set, is told of each pass that ran.
+	AfterPass func(PassRun)
+	// Explaining says that passes are to record their decisions.
+	Explaining bool
+
+	w       worker
+	listing codegen.Listing
+}
+
+// PassRun is one run of a pass.
+type PassRun struct {
+	Name string
+	Took time.Duration
+	IR   *ssa.Func // as the pass left it, or nil if the pass works on machine instructions
+}
+
+// NewInspector returns an inspector. The platform must have a back end.
+func NewInspector(unit Unit, options Options) *Inspector {
+	i := new(Inspector)
+	i.w.reset(unit, &options)
+	return i
+}
+
+// Compile compiles a function. The code lasts until the next call, and a failure does not affect that.
+func (i *Inspector) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
+	i.w.record.Explaining = i.Explaining
+	var afterPass func(*pass, time.Duration)
+	if i.AfterPass != nil {
+		afterPass = func(p *pass, took time.Duration) {
+			run := PassRun{Name: p.name, Took: took}
+			if p.yields == someIR {
+				run.IR = &i.w.ir
+			}
+			i.AfterPass(run)
+		}
+	}
+	err := i.w.compile(symbol, afterPass)
+	return i.w.code, err
+}
+
+// Record returns the metrics and decisions of the function being compiled, or last compiled.
+func (i *Inspector) Record() *tuning.Record { return &i.w.record }
+
+// List returns the listing of the function that was just compiled, which lasts until
+// the next call. It encodes the function again, so that those who first look at
+// the code pay only for the listings they want. Without text it is much quicker.
+func (i *Inspector) List(withText bool) (*codegen.Listing, error) {
+	i.listing = codegen.Listing{Lines: i.listing.Lines[:0], FuncName: i.w.unit.Name, OmitText: !withText}
+	i.w.emitter.Listing = &i.listing
+	defer func() { i.w.emitter.Listing = nil }()
+	return &i.listing, i.w.emitCode()
+}
+
 // Inspection says what to find out while compiling a unit without linking it.
 // Its functions are called from several goroutines at once.
 type Inspection struct {
 	// Wants chooses the functions to compile. Nil chooses all.
 	Wants func(ssa.Symbol) bool
-	// Listing and Decisions ask for those parts of each Report.
-	Listing, Decisions bool
-	// AfterPass, if set, is told of each pass that ran. It gets the IR if the pass may have changed it.
-	AfterPass func(symbol ssa.Symbol, pass string, took time.Duration, ir *ssa.Func)
+	// Listing asks for that part of each Report.
+	Listing bool
 	// Done receives each function's report, which is valid until it returns.
 	Done func(*Report)
 }
@@ -36,30 +125,13 @@ func Inspect(ctx context.Context, unit Unit, options Options, inspection Inspect
 	return eachFunc(ctx, unit, &options, func(w *worker) func(ssa.Symbol) error {
 		return func(symbol ssa.Symbol) error {
 			if inspection.Wants == nil || inspection.Wants(symbol) {
-				inspection.Done(w.inspect(symbol, &inspection))
+				if inspection.Listing {
+					w.emitter.Listing = &codegen.Listing{FuncName: w.unit.Name}
+				}
+				err := w.compile(symbol, nil)
+				inspection.Done(&Report{symbol, err, w.code, w.emitter.Listing, &w.record})
 			}
 			return nil
 		}
 	})
-}
-
-func (w *worker) inspect(symbol ssa.Symbol, inspection *Inspection) *Report {
-	w.record.Explaining = inspection.Decisions
-	if inspection.Listing {
-		w.emitter.Listing = &codegen.Listing{FuncName: w.unit.Name}
-	}
-	var afterPass func(*pass, time.Duration)
-	if inspection.AfterPass != nil {
-		afterPass = func(p *pass, took time.Duration) {
-			ir := &w.ir
-			if p.yields != someIR {
-				ir = nil
-			}
-			inspection.AfterPass(symbol, p.name, took, ir)
-		}
-	}
-	if err := w.compile(symbol, afterPass); err != nil {
-		return &Report{Symbol: symbol, Err: err}
-	}
-	return &Report{Symbol: symbol, Code: w.code, Listing: w.emitter.Listing, Record: &w.record}
 }

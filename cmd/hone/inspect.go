@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/engine"
+	"github.com/honejit/hone/internal/front"
+	"github.com/honejit/hone/internal/report"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// targetFlags are taken by every subcommand that compiles code without running it.
+type targetFlags struct {
+	Target string `placeholder:"ARCH" help:"Compile for any CPU of an architecture, such as amd64 or arm64, rather than for this machine."`
+	compileFlags
+}
+
+// compiler returns the options that the flags give, with more settings after those of --set.
+func (f *targetFlags) compiler(more ...setting) (compile.Options, error) {
+	asked := f.options()
+	for _, assignment := range more {
+		asked.Settings = append(asked.Settings, string(assignment))
+	}
+	options := compile.Options{Level: compile.Level(asked.Level), Verify: asked.Verify}
+	var err error
+	if options.Platform, err = engine.Target(f.Target, asked.Portable); err == nil {
+		options.Settings, err = tuning.ParseSettings(asked.Settings...)
+	}
+	return options, err
+}
+
+// open reads a file for the compiler.
+func (f *targetFlags) open(path string) (compile.Unit, compile.Options, error) {
+	options, err := f.compiler()
+	if err != nil {
+		return nil, options, err
+	}
+	unit, err := front.Open(path, options.Platform)
+	return unit, options, inFile(path, err)
+}
+
+// filterFlags choose functions.
+type filterFlags struct {
+	Func  string       `placeholder:"GLOB" help:"Choose functions by name; * is any text, and ? any character."`
+	Index []ssa.Symbol `placeholder:"N" help:"Choose functions by index."`
+}
+
+func (f *filterFlags) filter() report.Filter { return report.Filter{Glob: f.Func, Indexes: f.Index} }

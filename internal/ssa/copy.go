@@ -1,0 +1,37 @@
+package ssa
+
+import (
+	"maps"
+
+	"github.com/honejit/hone/internal/dense"
+)
+
+// CopyFrom makes f a copy of other, with the same handles, in f's own storage.
+func (f *Func) CopyFrom(other *Func) {
+	f.Reset(other.Name, other.Signature, other.Pointer)
+	f.Insts = append(f.Insts[:0], other.Insts...)
+	f.Pos = append(f.Pos[:0], other.Pos...)
+	f.Home = append(f.Home[:0], other.Home...)
+	f.Vars = append(f.Vars, other.Vars...)
+	f.Slots = append(f.Slots, other.Slots...)
+	f.Vectors = append(f.Vectors, other.Vectors...)
+	f.Signatures = append(f.Signatures, other.Signatures...)
+	f.operands = append(f.operands, other.operands...)
+	f.cases = append(f.cases, other.cases...)
+	f.floating.entries = append(f.floating.entries[:0], other.floating.entries...)
+	f.floating.members = append(f.floating.members, other.floating.members...)
+	f.vectorAt = maps.Clone(other.vectorAt)
+
+	f.Blocks = f.Blocks[:0]
+	for _, block := range other.Blocks {
+		b := dense.Extend(&f.Blocks)
+		block.Params, block.Insts = append(b.Params[:0], block.Params...), append(b.Insts[:0], block.Insts...)
+		block.Preds, block.Succs = append(b.Preds[:0], block.Preds...), append(b.Succs[:0], block.Succs...)
+		*b = block
+	}
+	for _, edge := range other.Edges {
+		e := dense.Extend(&f.Edges)
+		edge.Args = append(e.Args[:0], edge.Args...)
+		*e = edge
+	}
+}
