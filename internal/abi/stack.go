@@ -23,6 +23,9 @@ const (
 	// accessible, and each function checks SP against it.
 	StackReserve = 64 << 10
 
+	// AboveReserve are the bits of SP that are all zero exactly when it is in the reserve.
+	AboveReserve = StackSize - StackReserve
+
 	// UncheckedFrame is the largest frame that cannot step over the reserve. The
 	// prologue of a larger one checks that it fits, in either mode.
 	UncheckedFrame = StackReserve / 4

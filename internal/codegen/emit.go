@@ -35,7 +35,12 @@ type Emitter struct {
 	constLabels []Label // by index into Func.Consts
 	loopEnds    []Label // by loop, once its padding is placed
 	tables      []jumpTable
+	polls       []pollPath
+	noRoom      Label
 }
+
+// pollPath is the rare way from a poll to Go and back.
+type pollPath struct{ yield, resume Label }
 
 type jumpTable struct {
 	label Label
@@ -51,7 +56,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0]}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
-	e.tables = e.tables[:0]
+	e.tables, e.polls, e.noRoom = e.tables[:0], e.polls[:0], 0
 	clear(e.trapLabels[:])
 	e.layout.arrange(f)
 	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
@@ -60,7 +65,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	target.Prologue(e)
 	e.emitNodes(alignKnob.On(settings))
 	e.Listing.enter(0)
-	e.emitTraps()
+	e.emitStubs()
 	e.Listing.endCode(len(e.Bytes))
 	e.emitData()
 	return e.finish()
@@ -169,6 +174,16 @@ func (e *Emitter) Successor(i int) Label {
 // TrapLabel returns the label of the function's one stub for a trap, which expects the whole frame.
 func (e *Emitter) TrapLabel(code ssa.TrapCode) Label { return e.labelIn(&e.trapLabels[code]) }
 
+// NoRoomLabel returns the label of the trap for a huge frame that does not fit, which expects none of the frame.
+func (e *Emitter) NoRoomLabel() Label { return e.labelIn(&e.noRoom) }
+
+// PollLabels returns the label of a new stub that yields, and the one that it goes back to, for the target to bind.
+func (e *Emitter) PollLabels() (yield, resume Label) {
+	yield, resume = e.NewLabel(), e.NewLabel()
+	e.polls = append(e.polls, pollPath{yield, resume})
+	return yield, resume
+}
+
 // ConstLabel returns the label of a constant's bytes, which are aligned to their size.
 func (e *Emitter) ConstLabel(loc mach.Loc) Label { return e.labelIn(&e.constLabels[loc.Index()]) }
 
@@ -213,14 +228,27 @@ func (e *Emitter) SetDepth(depth int) {
 	*frames = append(*frames, FrameStep{uint32(len(e.Bytes)), uint32(depth)})
 }
 
-func (e *Emitter) emitTraps() {
+// Depth returns the distance from SP to the caller's SP, as last set.
+func (e *Emitter) Depth() int { return int(e.code.Frames[len(e.code.Frames)-1].Depth) }
+
+// emitStubs appends the rare paths that traps and polls branch to.
+func (e *Emitter) emitStubs() {
 	for code, label := range e.trapLabels {
 		if label != 0 {
 			e.Bind(label)
 			e.EmitTrap(ssa.TrapCode(code))
 		}
 	}
-	e.target.Finish(e)
+	for _, poll := range e.polls {
+		e.Bind(poll.yield)
+		e.target.Yield(e)
+		e.target.Jump(e, poll.resume)
+	}
+	if e.noRoom != 0 {
+		e.SetDepth(int(e.code.Frames[0].Depth))
+		e.Bind(e.noRoom)
+		e.EmitTrap(ssa.TrapStackOverflow)
+	}
 }
 
 // emitData appends the constants, the widest first, and the jump tables.

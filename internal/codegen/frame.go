@@ -42,6 +42,9 @@ func (f *Frame) Offset(loc mach.Loc) int {
 	return loc.Index()
 }
 
+// Room returns how far above the bottom of the stack SP must be for a huge frame to fit.
+func (f *Frame) Room() int { return min(f.Size, abi.StackSize) + abi.StackReserve }
+
 // IsHuge reports whether the frame could reach past the stack's reserve, so that
 // the prologue must check that it fits before building it.
 func (f *Frame) IsHuge() bool { return f.Size > abi.UncheckedFrame }

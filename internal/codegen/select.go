@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,9 @@ import (
 // and asks for the registers of the leaves. An instruction whose register
 // nobody asked for was folded into all its users, and is skipped.
 //
+// A comparison is selected again at each use, right in front of it, so the
+// flags never live long and need no allocation.
+//
 // The IR must be in SSA form, and have no i8 or i16 values.
 type Selector struct {
 	Func   *ssa.Func
@@ -28,6 +32,7 @@ type Selector struct {
 	loops  *analysis.Loops
 	values []selected // by Value
 	root   ssa.Value
+	inner  ssa.Value // an address that the root has asked for, while that is being selected
 	block  ssa.Block
 
 	pendingResults []ssa.Value // of the call that comes next
@@ -170,6 +175,13 @@ func (s *Selector) selectValue(v ssa.Value) mach.VReg {
 		s.pendingResults = append(s.pendingResults, v)
 	case ssa.OpJump:
 		s.Emit(mach.Inst{})
+	case ssa.OpSwitch:
+		if len(s.Func.Cases(v)) > 0 {
+			return s.target.Select(s, v)
+		}
+		s.Emit(mach.Inst{}) // a jump along the first edge
+	case ssa.OpZExt:
+		return s.Reg(in.Args[0])
 	case ssa.OpReadPinned:
 		copied := s.Temp(in.Type)
 		s.Emit(mach.Inst{}, mach.Operand{VReg: copied, Mode: mach.DefFixed, Loc: s.Out.Registers.Pinned[in.Imm].Loc()})
@@ -216,6 +228,9 @@ func (s *Selector) resolve(v mach.VReg) mach.VReg {
 	return v
 }
 
+// Current returns the value that the target is selecting: the root, or the address of a slot or symbol that it needs.
+func (s *Selector) Current() ssa.Value { return cmp.Or(s.inner, s.root) }
+
 // Emit adds an instruction, after those already added for the current root.
 func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
 	out := s.Out
@@ -245,7 +260,10 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 	case ssa.OpPinned:
 		return s.Physical(s.Out.Registers.Pinned[in.Imm])
 	case ssa.OpSlotAddr, ssa.OpSymbolAddr:
-		return s.target.Select(s, v)
+		s.inner = v
+		address := s.target.Select(s, v)
+		s.inner = ssa.NoValue
+		return address
 	}
 	s.values[v].needed = true
 	return mach.VReg(-v)

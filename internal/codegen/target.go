@@ -15,7 +15,8 @@ type Target interface {
 
 	// Select adds the instructions that do the work of v, and returns the
 	// register that they leave its value in, if it has one. Parameters, results
-	// of calls, constants, pinned registers and jumps are already seen to.
+	// of calls, constants, reads of pinned registers, zero extensions, jumps and
+	// switches without cases are already seen to.
 	Select(s *Selector, v ssa.Value) mach.VReg
 
 	// Prologue begins a function: it sets the size of e.Frame, and builds the frame.
@@ -30,8 +31,8 @@ type Target interface {
 	Jump(e *Emitter, to Label)
 	// Trap emits a call of the trap routine.
 	Trap(e *Emitter)
-	// Finish emits what the target put off until after the blocks.
-	Finish(e *Emitter)
+	// Yield emits a call of the poll routine that keeps every allocated register.
+	Yield(e *Emitter)
 
 	Encoding
 }

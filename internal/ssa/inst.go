@@ -68,6 +68,14 @@ func (in *Inst) MustRun() bool {
 	return in.Op.Is(Writes|Effect|Terminator) || in.MayTrap() || in.Flags&FlagVolatile != 0
 }
 
+// Lane returns the type of a vector result's lanes, or of a scalar result.
+func (in *Inst) Lane() Type {
+	if in.Type.IsVector() {
+		return in.Part
+	}
+	return in.Type
+}
+
 // Cond returns the relation of a comparison.
 func (in *Inst) Cond() Cond { return Cond(in.Imm) }
 

@@ -59,6 +59,15 @@ func (r Reg) Set() RegSet { return 1 << r }
 // Set returns all registers of the class.
 func (c Class) Set() RegSet { return (1<<32 - 1) << (32 * c) }
 
+// Regs returns the registers of the class whose numbers go from start up to end.
+func (c Class) Regs(start, end uint8) []Reg {
+	regs := make([]Reg, end-start)
+	for i := range regs {
+		regs[i] = Reg(c)<<5 + Reg(start) + Reg(i)
+	}
+	return regs
+}
+
 // Has reports whether r is in the set.
 func (s RegSet) Has(r Reg) bool { return s&r.Set() != 0 }
 

@@ -112,7 +112,7 @@ func (s *selector) addByLEA(in ssa.Inst) (mach.VReg, bool) {
 	if !folded {
 		return mach.NoVReg, false
 	}
-	t.base, t.index = s.low(t.base), s.low(t.index)
+	t.base, t.index = s.Low(t.base), s.Low(t.index)
 	return s.unary(lea, in.Type, s.operandFor(t)), true
 }
 

@@ -21,8 +21,6 @@ type emitter struct {
 	assembler
 	portable bool
 
-	polls      []pendingPoll
-	hugeFrame  codegen.Label // the trap for a frame that does not fit, if the prologue checks
 	zeroFlagOf zeroFlag
 }
 

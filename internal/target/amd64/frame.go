@@ -13,7 +13,7 @@ const wordSize = 8
 
 // Prologue implements [codegen.Target]. There is no frame pointer.
 func (e *emitter) Prologue(shared *codegen.Emitter) {
-	e.Emitter, e.polls, e.hugeFrame, e.zeroFlagOf = shared, e.polls[:0], codegen.NoLabel, zeroFlag{}
+	e.Emitter, e.zeroFlagOf = shared, zeroFlag{}
 	frame := &e.Frame
 	if frame.Size = e.pushed() + frame.Locals; frame.MustAlign {
 		frame.Size += frame.Size % 16
@@ -21,11 +21,10 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 	depth := wordSize
 	e.SetDepth(depth)
 	if frame.IsHuge() {
-		e.hugeFrame = e.NewLabel()
 		e.emit(mov, 4, reg(rax), reg(rsp))
 		e.emit(and.imm, 4, reg(rax), imm(abi.StackSize-1))
-		e.emit(cmp.imm, 4, reg(rax), imm(int64(min(frame.Size, abi.StackSize)+abi.StackReserve)))
-		e.jump(below, e.hugeFrame)
+		e.emit(cmp.imm, 4, reg(rax), imm(int64(frame.Room())))
+		e.jump(below, e.NoRoomLabel())
 	}
 	for r := range frame.Saved.All {
 		e.emit(push, 8, reg(r))
@@ -36,9 +35,9 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 		e.emit(sub.imm, 8, reg(rsp), imm(int64(frame.Size-depth)))
 		e.SetDepth(frame.Size)
 	}
-	// SP is in the reserve exactly when these bits are all zero. A leaf may stay there.
+	// A leaf may stay in the reserve.
 	if e.portable && e.Func.MakesCalls && !frame.IsHuge() {
-		e.emit(testImm, 4, reg(rsp), imm(abi.StackSize-abi.StackReserve))
+		e.emit(testImm, 4, reg(rsp), imm(abi.AboveReserve))
 		e.jump(equal, e.TrapLabel(ssa.TrapStackOverflow))
 	}
 }
@@ -72,31 +71,18 @@ func (e *emitter) callRoutine(routine abi.Routine) {
 // Trap implements [codegen.Target].
 func (e *emitter) Trap(*codegen.Emitter) { e.callRoutine(abi.RoutineTrap) }
 
-// pendingPoll is the rare path of a poll, which goes after the blocks.
-type pendingPoll struct{ yield, resume codegen.Label }
-
 func (e *emitter) poll(*mach.Inst) {
-	p := pendingPoll{e.NewLabel(), e.NewLabel()}
+	yield, resume := e.PollLabels()
 	e.emit(cmp.imm, 8, mem(goroutine, abi.PreemptOffset), imm(abi.PreemptRequest))
-	e.jump(equal, p.yield)
-	e.Bind(p.resume)
-	e.polls = append(e.polls, p)
+	e.jump(equal, yield)
+	e.Bind(resume)
 }
 
-// Finish implements [codegen.Target].
-func (e *emitter) Finish(*codegen.Emitter) {
-	for _, p := range e.polls {
-		e.Bind(p.yield)
-		e.emit(push, 8, reg(rax))
-		e.SetDepth(e.Frame.Size + wordSize)
-		e.callRoutine(abi.RoutinePoll)
-		e.emit(pop, 8, reg(rax))
-		e.SetDepth(e.Frame.Size)
-		e.jump(always, p.resume)
-	}
-	if e.hugeFrame != codegen.NoLabel {
-		e.SetDepth(wordSize)
-		e.Bind(e.hugeFrame)
-		e.EmitTrap(ssa.TrapStackOverflow)
-	}
+// Yield implements [codegen.Target].
+func (e *emitter) Yield(*codegen.Emitter) {
+	e.emit(push, 8, reg(rax))
+	e.SetDepth(e.Frame.Size + wordSize)
+	e.callRoutine(abi.RoutinePoll)
+	e.emit(pop, 8, reg(rax))
+	e.SetDepth(e.Frame.Size)
 }

@@ -78,22 +78,10 @@ func appendAddress(in *mach.Inst, list []mach.Operand, address *operand) []mach.
 
 func sizeOf(t ssa.Type) uint8 { return uint8(t.Size()) }
 
-// low returns a value with the same low 32 bits as v, for an instruction that reads no more.
-func (s *selector) low(v ssa.Value) ssa.Value {
-	if in := s.Func.Inst(v); in.Op == ssa.OpTrunc {
-		return in.Args[0]
-	}
-	return v
-}
-
 // imm returns v as an immediate, if it is an integer constant that fits in one.
 func (s *selector) imm(v ssa.Value) (int64, bool) {
-	bits, ok := s.Func.IntConst(v)
-	if !ok {
-		return 0, false
-	}
-	value := s.Func.Type(v).Signed(bits)
-	return value, fitsInt32(value)
+	value, ok := s.SignedConst(v)
+	return value, ok && fitsInt32(value)
 }
 
 // isLoadOf reports whether v is a load of size bytes that the current root can perform.
@@ -116,4 +104,4 @@ func (s *selector) regOrMem(v ssa.Value, size uint8) operand {
 }
 
 // unsunk is regOrMem for a value that is not private to the root.
-func (s *selector) unsunk(v ssa.Value) operand { return useAny(s.Any(s.low(v))) }
+func (s *selector) unsunk(v ssa.Value) operand { return useAny(s.Any(s.Low(v))) }

@@ -10,58 +10,46 @@ import (
 // it from several, without branches, so that allocation sees all of them.
 type selector struct {
 	*codegen.Selector
-	v3   bool
-	root ssa.Value
+	v3 bool
 }
 
 // rule selects the current root, and returns the register with its value.
-type rule func(s *selector, in ssa.Inst) mach.VReg
+type rule = func(s *selector, in ssa.Inst) mach.VReg
 
 // rules has a rule for every operation that reaches a target.
-var rules [ssa.NumOps]rule
+var rules codegen.Rules[*selector]
 
 func init() {
 	addIntegerRules()
 	addFloatRules()
 	addVectorRules()
 	addLaneRules()
-	for op, r := range [...]rule{
-		ssa.OpSlotAddr: (*selector).slotAddr, ssa.OpSymbolAddr: (*selector).funcAddr,
-		ssa.OpLoad: (*selector).load, ssa.OpLoadSigned: (*selector).load, ssa.OpStore: effect((*selector).store),
-		ssa.OpCmp: (*selector).boolean, ssa.OpVAnyTrue: (*selector).boolean, ssa.OpVAllTrue: (*selector).boolean,
-		ssa.OpSelect: (*selector).choose,
-
-		ssa.OpWritePinned: effect((*selector).writePinned), ssa.OpPoll: effect((*selector).poll),
-		ssa.OpCall: effect((*selector).call), ssa.OpCallIndirect: effect((*selector).callIndirect),
-		ssa.OpCallHost: effect((*selector).callHost), ssa.OpReturn: effect((*selector).leave),
-		ssa.OpTrapIf: effect((*selector).trapIf), ssa.OpTrap: effect((*selector).trap),
-		ssa.OpBranch: effect((*selector).branch), ssa.OpSwitch: effect((*selector).jumpTable),
+	rules[ssa.OpSlotAddr], rules[ssa.OpSymbolAddr] = (*selector).slotAddr, (*selector).funcAddr
+	rules.Add((*selector).load, ssa.OpLoad, ssa.OpLoadSigned)
+	rules.Add((*selector).boolean, ssa.OpCmp, ssa.OpVAnyTrue, ssa.OpVAllTrue)
+	rules[ssa.OpSelect] = (*selector).choose
+	for op, effect := range [...]func(*selector, ssa.Inst){
+		ssa.OpStore: (*selector).store, ssa.OpWritePinned: (*selector).writePinned, ssa.OpPoll: (*selector).poll,
+		ssa.OpCall: (*selector).call, ssa.OpCallIndirect: (*selector).callIndirect,
+		ssa.OpCallHost: (*selector).callHost, ssa.OpReturn: (*selector).leave,
+		ssa.OpTrapIf: (*selector).trapIf, ssa.OpTrap: (*selector).trap,
+		ssa.OpBranch: (*selector).branch, ssa.OpSwitch: (*selector).jumpTable,
 	} {
-		if r != nil {
-			rules[op] = r
+		if effect != nil {
+			rules.AddEffect(effect, ssa.Op(op))
 		}
 	}
 }
 
-// effect makes a rule for an operation that has no value.
-func effect(selectIt func(*selector, ssa.Inst)) rule {
-	return func(s *selector, in ssa.Inst) mach.VReg {
-		selectIt(s, in)
-		return mach.NoVReg
-	}
-}
-
-// Select implements [codegen.Target]. It is called again, within itself, for the addresses of slots and functions.
+// Select implements [codegen.Target].
 func (s *selector) Select(shared *codegen.Selector, v ssa.Value) mach.VReg {
-	outer, in := s.root, *shared.Func.Inst(v)
-	s.Selector, s.root = shared, v
-	result := rules[in.Op](s, in)
-	s.root = outer
-	return result
+	s.Selector = shared
+	in := *s.Func.Inst(v)
+	return rules[in.Op](s, in)
 }
 
 func (s *selector) slotAddr(in ssa.Inst) mach.VReg {
-	return s.unary(lea, in.Type, s.operandFor(terms{base: s.root}))
+	return s.unary(lea, in.Type, s.operandFor(terms{base: s.Current()}))
 }
 
 func (s *selector) funcAddr(in ssa.Inst) mach.VReg {
@@ -81,7 +69,7 @@ func (s *selector) trap(in ssa.Inst)  { s.emitWith(mach.Inst{Op: trap, Trap: in.
 func (s *selector) callIndirect(ssa.Inst) {
 	var buffer [2]mach.Operand
 	call := mach.Inst{Op: callTo, Size: 8}
-	callee := appendOperands(&call, buffer[:0], []operand{s.regOrMem(s.Func.Args(s.root)[0], 8)})
+	callee := appendOperands(&call, buffer[:0], []operand{s.regOrMem(s.Func.Args(s.Current())[0], 8)})
 	s.Call(call, callee...)
 }
 
@@ -96,13 +84,5 @@ func (s *selector) branch(in ssa.Inst) {
 }
 
 func (s *selector) jumpTable(in ssa.Inst) {
-	cases := uint64(len(s.Func.Cases(s.root)))
-	if cases == 0 {
-		s.Emit(mach.Inst{}) // a jump along the first edge
-		return
-	}
-	if s.UpperBound(in.Args[0]) < cases {
-		cases = 0
-	}
-	s.emit(jumpTable, 0, use(s.Reg(in.Args[0])), early(s.Temp(ssa.I64)), def(s.Temp(ssa.I64)), immediate(int64(cases)))
+	s.emit(jumpTable, 0, use(s.Reg(in.Args[0])), early(s.Temp(ssa.I64)), def(s.Temp(ssa.I64)), immediate(s.SwitchLimit()))
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// A comparison is selected again at each use, right in front of it, so the
-// flags never live long and need no allocation.
-
 var integerConds = [...]cond{
 	ssa.Eq: equal, ssa.Ne: notEqual,
 	ssa.SLt: less, ssa.SGe: greaterOrEqual, ssa.SLe: lessOrEqual, ssa.SGt: greater,
@@ -24,7 +21,7 @@ var floatConds = [...]cond{
 
 // test sets the flags, and returns the condition that holds if the integer v is not zero.
 func (s *selector) test(v ssa.Value) cond {
-	private := v == s.root || s.IsPrivate(v)
+	private := v == s.Current() || s.IsPrivate(v)
 	switch in := *s.Func.Inst(v); {
 	case in.Op == ssa.OpCmp && in.Cond().IsFloat():
 		return s.compareFloats(in, private)
@@ -90,7 +87,7 @@ func (s *selector) testMask(in ssa.Inst, private bool) {
 	case isConstant && mask <= math.MaxUint32:
 		s.emit(testImm, 4, s.operandIf(private, x, 4), immediate(int64(int32(mask))))
 	default:
-		s.emit(test, size, s.operandIf(private, in.Args[1], size), use(s.Reg(s.low(x))))
+		s.emit(test, size, s.operandIf(private, in.Args[1], size), use(s.Reg(s.Low(x))))
 	}
 }
 
@@ -113,9 +110,9 @@ func (s *selector) compareIntegers(in ssa.Inst, private bool) cond {
 	case isImm:
 		s.emit(cmp.imm, size, s.unsunk(x), immediate(n))
 	case private && s.isLoadOf(x, size):
-		s.emit(cmp.toMem, size, s.sink(x), use(s.Reg(s.low(y))))
+		s.emit(cmp.toMem, size, s.sink(x), use(s.Reg(s.Low(y))))
 	default:
-		s.emit(cmp.toReg, size, use(s.Reg(s.low(x))), s.operandIf(private, y, size))
+		s.emit(cmp.toReg, size, use(s.Reg(s.Low(x))), s.operandIf(private, y, size))
 	}
 	return integerConds[relation]
 }
@@ -152,11 +149,11 @@ func (s *selector) boolean(in ssa.Inst) mach.VReg {
 	}
 	if in.Flags&ssa.FlagLowByte != 0 {
 		result := s.Temp(ssa.I32)
-		s.emitWith(mach.Inst{Op: setcc.when(s.test(s.root)), Traits: mach.ReadsFlags}, def(result))
+		s.emitWith(mach.Inst{Op: setcc.when(s.test(s.Current())), Traits: mach.ReadsFlags}, def(result))
 		return result
 	}
 	zeros := s.define(zero, ssa.I32, 4)
-	return s.overwriteWith(mach.Inst{Op: setcc.when(s.test(s.root)), Traits: mach.ReadsFlags}, ssa.I32, zeros)
+	return s.overwriteWith(mach.Inst{Op: setcc.when(s.test(s.Current())), Traits: mach.ReadsFlags}, ssa.I32, zeros)
 }
 
 // moveIf returns y if the flags meet cc, and otherwise x.
@@ -173,7 +170,7 @@ func (s *selector) choose(in ssa.Inst) mach.VReg {
 	if swap {
 		moved, kept = kept, moved
 	}
-	x, y := s.Copyable(s.low(kept)), s.regOrMem(moved, sizeOf(in.Type))
+	x, y := s.Copyable(s.Low(kept)), s.regOrMem(moved, sizeOf(in.Type))
 	if s.Func.Inst(moved).Op == ssa.OpConst {
 		y = useAny(s.Reg(moved))
 	}

@@ -3,6 +3,7 @@ package amd64
 import (
 	"math"
 
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -22,7 +23,7 @@ func addFloatRules() {
 	both(ssa.OpFCeil, ssa.OpVFCeil, floatUnary(&fround, immediate(roundUp)))
 	both(ssa.OpFTrunc, ssa.OpVFTrunc, floatUnary(&fround, immediate(roundToZero)))
 	both(ssa.OpFNeg, ssa.OpVFNeg, func(s *selector, in ssa.Inst) mach.VReg {
-		return s.vectorOf(in.Type, xorps, s.Reg(in.Args[0]), s.splat(laneOf(in), signBit(laneOf(in))))
+		return s.vectorOf(in.Type, xorps, s.Reg(in.Args[0]), s.splat(in.Lane(), signBit(in.Lane())))
 	})
 	both(ssa.OpFAbs, ssa.OpVFAbs, (*selector).floatAbs)
 	rules[ssa.OpFCopySign] = (*selector).copySign
@@ -64,26 +65,14 @@ func (op *floatOp) of(t, lane ssa.Type) mach.Opcode {
 	return op.sd
 }
 
-func laneOf(in ssa.Inst) ssa.Type {
-	if in.Type.IsVector() {
-		return in.Part
-	}
-	return in.Type
-}
-
 func signBit(t ssa.Type) uint64 { return 1 << (t.Bits() - 1) }
 
-func floatBits(t ssa.Type, x float64) uint64 {
-	if t == ssa.F32 {
-		return uint64(math.Float32bits(float32(x)))
-	}
-	return math.Float64bits(x)
+func (s *selector) float(t ssa.Type, x float64) operand {
+	return s.constant(t, codegen.FloatBits(t, x))
 }
 
-func (s *selector) float(t ssa.Type, x float64) operand { return s.constant(t, floatBits(t, x)) }
-
 func floatBinary(op *floatOp) rule {
-	return func(s *selector, in ssa.Inst) mach.VReg { return s.vectorBinary(op.of(in.Type, laneOf(in)), in) }
+	return func(s *selector, in ssa.Inst) mach.VReg { return s.vectorBinary(op.of(in.Type, in.Lane()), in) }
 }
 
 func reversed(r rule) rule {
@@ -98,7 +87,7 @@ func reversed(r rule) rule {
 func floatUnary(op *floatOp, mode ...operand) rule {
 	return func(s *selector, in ssa.Inst) mach.VReg {
 		var buffer [2]operand
-		form := op.of(in.Type, laneOf(in))
+		form := op.of(in.Type, in.Lane())
 		if in.Type.IsVector() {
 			return s.define(form, in.Type, 0, append(append(buffer[:0], s.vectorOrMem(form, in.Args[0])), mode...)...)
 		}
@@ -112,18 +101,18 @@ func floatUnary(op *floatOp, mode ...operand) rule {
 // zero, and then makes the canonical NaN where either operand is one.
 func floatExtreme(op *floatOp, merge mach.Opcode) rule {
 	return func(s *selector, in ssa.Inst) mach.VReg {
-		t, lane := in.Type, laneOf(in)
-		x, y, form := s.Reg(in.Args[0]), s.Reg(in.Args[1]), op.of(in.Type, laneOf(in))
+		t, lane := in.Type, in.Lane()
+		x, y, form := s.Reg(in.Args[0]), s.Reg(in.Args[1]), op.of(in.Type, in.Lane())
 		merged := s.vectorOf(t, merge, s.vectorOf(t, form, x, use(y)), use(s.vectorOf(t, form, y, use(x))))
 		isNaN := s.vectorOf(t, fcmp.of(t, lane), x, use(y), immediate(unordered))
-		quietBit := floatBits(lane, math.Inf(1)) & -floatBits(lane, math.Inf(1)) >> 1
+		quietBit := codegen.FloatBits(lane, math.Inf(1)) & -codegen.FloatBits(lane, math.Inf(1)) >> 1
 		payload := s.vectorOf(t, andps, isNaN, s.splat(lane, quietBit-1))
 		return s.vectorOf(t, andnps, payload, use(s.vectorOf(t, orps, merged, use(isNaN))))
 	}
 }
 
 func (s *selector) floatAbs(in ssa.Inst) mach.VReg {
-	return s.vectorOf(in.Type, andps, s.Reg(in.Args[0]), s.splat(laneOf(in), signBit(laneOf(in))-1))
+	return s.vectorOf(in.Type, andps, s.Reg(in.Args[0]), s.splat(in.Lane(), signBit(in.Lane())-1))
 }
 
 func (s *selector) copySign(in ssa.Inst) mach.VReg {
@@ -173,20 +162,16 @@ func (s *selector) compareFloat(t ssa.Type, x mach.VReg, y operand) {
 }
 
 func (s *selector) toIntOrTrap(in ssa.Inst) mach.VReg {
-	from, x, width := s.Func.Type(in.Args[0]), s.Reg(in.Args[0]), int(in.Type.Bits())
+	from, x := s.Func.Type(in.Args[0]), s.Reg(in.Args[0])
 	if in.MayTrap() {
-		// Both limits are exclusive, unless one below the lowest integer is no float.
-		low, high, tooLow := -1.0, math.Ldexp(1, width), belowOrEqual
-		if in.Op == ssa.OpToSigned {
-			high /= 2
-			if low = -high - 1; floatBits(from, low) == floatBits(from, -high) {
-				tooLow = below
-			}
+		valid, tooLow := s.ConversionRange(in), belowOrEqual
+		if valid.TooLow == ssa.FLt {
+			tooLow = below
 		}
-		s.compareFloat(from, x, s.float(from, high))
+		s.compareFloat(from, x, useAny(s.Any(valid.High)))
 		s.trapWhen(parity, ssa.TrapInvalidConversion)
 		s.trapWhen(aboveOrEqual, ssa.TrapIntegerOverflow)
-		s.compareFloat(from, x, s.float(from, low))
+		s.compareFloat(from, x, useAny(s.Any(valid.Low)))
 		s.trapWhen(tooLow, ssa.TrapIntegerOverflow)
 	}
 	if in.Op == ssa.OpToSigned {
@@ -225,7 +210,9 @@ func (s *selector) toUnsignedSat(in ssa.Inst) mach.VReg {
 	return s.moveIf(aboveOrEqual, t, result, s.constant(t, t.Mask()))
 }
 
-func (s *selector) floats(lane ssa.Type, x float64) operand { return s.splat(lane, floatBits(lane, x)) }
+func (s *selector) floats(lane ssa.Type, x float64) operand {
+	return s.splat(lane, codegen.FloatBits(lane, x))
+}
 
 // twoTo52 is the f64 whose low 32 bits can hold any unsigned i32, in units of one.
 const twoTo52 = 1 << 52

@@ -22,13 +22,12 @@ func addIntegerRules() {
 		return s.unary(popcnt, in.Type, s.regOrMem(in.Args[0], sizeOf(in.Type)))
 	}
 	rules[ssa.OpByteSwap] = func(s *selector, in ssa.Inst) mach.VReg {
-		return s.overwrite(bswap, in.Type, s.Copyable(s.low(in.Args[0])))
+		return s.overwrite(bswap, in.Type, s.Copyable(s.Low(in.Args[0])))
 	}
 	rules[ssa.OpSExtLow] = func(s *selector, in ssa.Inst) mach.VReg {
 		return s.unary(signExtends.of(in.Part), in.Type, s.regOrMem(in.Args[0], sizeOf(in.Part)))
 	}
 	rules[ssa.OpSExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(movsxd, in.Type, s.regOrMem(in.Args[0], 4)) }
-	rules[ssa.OpZExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.Reg(in.Args[0]) }
 	rules[ssa.OpTrunc] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(mov, in.Type, s.unsunk(in.Args[0])) }
 }
 
@@ -87,14 +86,14 @@ func aluOf(op ssa.Op) (alu, bool) {
 func (s *selector) alu(in ssa.Inst) mach.VReg {
 	op, _ := aluOf(in.Op)
 	if n, ok := s.imm(in.Args[1]); ok {
-		return s.overwrite(op.imm, in.Type, s.Copyable(s.low(in.Args[0])), immediate(n))
+		return s.overwrite(op.imm, in.Type, s.Copyable(s.Low(in.Args[0])), immediate(n))
 	}
 	return s.binary(op.toReg, in)
 }
 
 func (s *selector) binary(op mach.Opcode, in ssa.Inst) mach.VReg {
 	x, y := s.inputs(in, sizeOf(in.Type))
-	return s.overwrite(op, in.Type, s.Copyable(s.low(x)), s.regOrMem(y, sizeOf(in.Type)))
+	return s.overwrite(op, in.Type, s.Copyable(s.Low(x)), s.regOrMem(y, sizeOf(in.Type)))
 }
 
 func (s *selector) add(in ssa.Inst) mach.VReg {
@@ -103,12 +102,12 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 	}
 	x, y := in.Args[0], in.Args[1]
 	if n, ok := s.imm(y); ok {
-		return s.sum(in.Type, s.Reg(s.low(x)), immediate(n))
+		return s.sum(in.Type, s.Reg(s.Low(x)), immediate(n))
 	}
 	if size := sizeOf(in.Type); s.isLoadOf(x, size) || s.isLoadOf(y, size) {
 		return s.alu(in)
 	}
-	return s.sum(in.Type, s.Reg(s.low(x)), s.unsunk(y))
+	return s.sum(in.Type, s.Reg(s.Low(x)), s.unsunk(y))
 }
 
 func (s *selector) sum(t ssa.Type, x mach.VReg, y operand) mach.VReg {
@@ -122,24 +121,14 @@ func (s *selector) sum(t ssa.Type, x mach.VReg, y operand) mach.VReg {
 
 func (s *selector) sub(in ssa.Inst) mach.VReg {
 	if n, ok := s.imm(in.Args[0]); ok && n == 0 {
-		return s.overwrite(neg, in.Type, s.Copyable(s.low(in.Args[1])))
+		return s.overwrite(neg, in.Type, s.Copyable(s.Low(in.Args[1])))
 	}
 	return s.alu(in)
 }
 
-// complemented returns x if v is a private ^x.
-func (s *selector) complemented(v ssa.Value) (x ssa.Value, ok bool) {
-	in := s.Func.Inst(v)
-	if in.Op != ssa.OpXor || !s.IsPrivate(v) {
-		return ssa.NoValue, false
-	}
-	n, ok := s.imm(in.Args[1])
-	return in.Args[0], ok && n == -1
-}
-
 func (s *selector) xor(in ssa.Inst) mach.VReg {
 	if n, ok := s.imm(in.Args[1]); ok && n == -1 {
-		return s.overwrite(not, in.Type, s.Copyable(s.low(in.Args[0])))
+		return s.overwrite(not, in.Type, s.Copyable(s.Low(in.Args[0])))
 	}
 	return s.alu(in)
 }
@@ -152,13 +141,13 @@ func (s *selector) and(in ssa.Inst) mach.VReg {
 			}
 		}
 		if mask <= math.MaxUint32 { // a 32-bit instruction clears the rest
-			return s.overwrite(and.imm, ssa.I32, s.Copyable(s.low(in.Args[0])), immediate(int64(int32(mask))))
+			return s.overwrite(and.imm, ssa.I32, s.Copyable(s.Low(in.Args[0])), immediate(int64(int32(mask))))
 		}
 	}
 	for i := range 2 {
-		if x, ok := s.complemented(in.Args[i]); ok && s.v3 {
+		if x, ok := s.Complemented(in.Args[i]); ok && s.v3 {
 			size := sizeOf(in.Type)
-			return s.define(andn, in.Type, size, use(s.Reg(s.low(x))), s.regOrMem(in.Args[1-i], size))
+			return s.define(andn, in.Type, size, use(s.Reg(s.Low(x))), s.regOrMem(in.Args[1-i], size))
 		}
 	}
 	return s.alu(in)
@@ -169,7 +158,7 @@ func (s *selector) mul(in ssa.Inst) mach.VReg {
 	case !ok:
 		return s.binary(imul, in)
 	case n == 3 || n == 5 || n == 9:
-		x := s.Reg(s.low(in.Args[0]))
+		x := s.Reg(s.Low(in.Args[0]))
 		return s.unary(lea, in.Type, operand{kind: memArg, vreg: x, index: x, scale: log2(uint64(n - 1))})
 	default:
 		return s.define(imulImm, in.Type, sizeOf(in.Type), s.regOrMem(in.Args[0], sizeOf(in.Type)), immediate(n))
@@ -232,16 +221,16 @@ func (s *selector) shift(in ssa.Inst) mach.VReg {
 		}
 		return s.define(rorx, t, size, s.regOrMem(x, size), immediate(int64(count%width)))
 	case isConstant && in.Op == ssa.OpShl && count == 1:
-		half := s.Reg(s.low(x))
+		half := s.Reg(s.Low(x))
 		return s.sum(t, half, useAny(half))
 	case isConstant:
-		return s.overwrite(op.byImm, t, s.Copyable(s.low(x)), immediate(int64(count%width)))
+		return s.overwrite(op.byImm, t, s.Copyable(s.Low(x)), immediate(int64(count%width)))
 	case s.v3 && op.byReg != mach.Nop:
-		return s.define(op.byReg, t, size, s.regOrMem(x, size), use(s.Reg(s.low(in.Args[1]))))
+		return s.define(op.byReg, t, size, s.regOrMem(x, size), use(s.Reg(s.Low(in.Args[1]))))
 	}
-	cl := fixed(mach.UseFixed, s.Copyable(s.low(in.Args[1])), rcx)
+	cl := fixed(mach.UseFixed, s.Copyable(s.Low(in.Args[1])), rcx)
 	cl.hidden = false
-	return s.overwrite(op.byCL, t, s.Copyable(s.low(x)), cl)
+	return s.overwrite(op.byCL, t, s.Copyable(s.Low(x)), cl)
 }
 
 func (s *selector) countZeros(in ssa.Inst) mach.VReg {

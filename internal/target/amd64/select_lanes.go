@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -124,89 +125,52 @@ func (s *selector) extendLanes(in ssa.Inst) mach.VReg {
 	return s.vectorUnary(signedExtensions.of(in.Part), use(upper))
 }
 
-// pattern says which byte of two vectors each byte of a shuffle's result is.
-type pattern ssa.Vector
-
-// follows reports whether the pattern moves whole lanes of a size, lane i coming from source(i).
-func (p *pattern) follows(size int, source func(lane int) int) bool {
-	for i, from := range p {
-		if int(from) != source(i/size)*size+i%size {
-			return false
-		}
-	}
-	return true
-}
-
 // words returns the immediate for pshufd or shufps, if the pattern moves whole 32-bit lanes.
-func (p *pattern) words() (selectors int64, ok bool) {
+func words(p *codegen.Shuffle) (selectors int64, ok bool) {
 	for lane := range 4 {
-		selectors |= int64(p[4*lane]/4%4) << (2 * lane)
+		selectors |= int64(p.Bytes[4*lane]/4%4) << (2 * lane)
 	}
-	return selectors, p.follows(4, func(lane int) int { return int(p[4*lane] / 4) })
-}
-
-// from returns the pshufb control that takes the bytes of one vector, and zeroes the rest.
-func (p *pattern) from(vector byte) (control ssa.Vector, count int) {
-	for i, from := range p {
-		if control[i] = 0x80; from/16 == vector {
-			control[i], count = from%16, count+1
-		}
-	}
-	return control, count
+	return selectors, p.Follows(4, func(lane int) int { return int(p.Bytes[4*lane] / 4) })
 }
 
 func (s *selector) shuffle(in ssa.Inst) mach.VReg {
-	x, y, p := in.Args[0], in.Args[1], pattern(s.Func.Vectors[in.Imm])
-	flip := p[0] & 16 // so that the first byte comes from x
-	if flip != 0 {
-		x, y = y, x
+	p := s.Shuffle(in)
+	if selectors, ok := words(&p); ok && p.X == p.Y {
+		return s.define(pshufd, ssa.V128, 0, use(s.Reg(p.X)), immediate(selectors))
 	}
-	for i := range p {
-		if p[i] ^= flip; x == y {
-			p[i] %= 16
-		}
-	}
-	pick := func(v ssa.Value, control ssa.Vector) mach.VReg {
-		return s.vector(pshufb, s.Reg(v), useAny(s.Any(s.Func.VectorConst(ssa.V128, control))))
-	}
-	ofX, countX := p.from(0)
-	if selectors, ok := p.words(); ok && countX == len(p) {
-		return s.define(pshufd, ssa.V128, 0, use(s.Reg(x)), immediate(selectors))
-	}
-	if result, ok := s.shuffleInOne(x, y, &p); ok {
+	if result, ok := s.shuffleInOne(p.X, p.Y, &p); ok {
 		return result
 	}
-	ofY, _ := p.from(1)
-	switch zeros := s.Func.Const(ssa.V128, 0); {
-	case countX == len(p) || y == zeros:
-		return pick(x, ofX)
-	case x == zeros:
-		return pick(y, ofY)
-	}
-	return s.vector(por, pick(x, ofX), use(pick(y, ofY)))
+	return s.LookUp(&p, func(x mach.VReg, control ssa.Value, sofar mach.VReg) mach.VReg {
+		picked := s.vector(pshufb, x, useAny(s.Any(control)))
+		if sofar == mach.NoVReg {
+			return picked
+		}
+		return s.vector(por, sofar, use(picked))
+	})
 }
 
 // shuffleInOne selects a shuffle that is one instruction without a control vector.
-func (s *selector) shuffleInOne(x, y ssa.Value, p *pattern) (mach.VReg, bool) {
+func (s *selector) shuffleInOne(x, y ssa.Value, p *codegen.Shuffle) (mach.VReg, bool) {
 	for lane := ssa.I8; lane <= ssa.I64; lane++ {
 		lanes := 16 / lane.Size()
 		for half, op := range [...]mach.Opcode{lowInterleaves.of(lane), highInterleaves.of(lane)} {
-			if p.follows(lane.Size(), func(i int) int { return half*lanes/2 + i/2 + i%2*lanes }) {
+			if p.Follows(lane.Size(), func(i int) int { return codegen.Interleaved(i, lanes, half) }) {
 				return s.vector(op, s.Reg(x), use(s.Reg(y))), true
 			}
 		}
 	}
-	if selectors, ok := p.words(); ok && p[4] < 16 && p[8] >= 16 && p[12] >= 16 {
+	if selectors, ok := words(p); ok && p.Bytes[4] < 16 && p.Bytes[8] >= 16 && p.Bytes[12] >= 16 {
 		return s.vector(shufps, s.Reg(x), use(s.Reg(y)), immediate(selectors)), true
 	}
-	if p.follows(1, func(i int) int { return int(p[0]) + i }) {
-		return s.vector(palignr, s.Reg(y), use(s.Reg(x)), immediate(int64(p[0]))), true
+	if p.Follows(1, func(i int) int { return int(p.Bytes[0]) + i }) {
+		return s.vector(palignr, s.Reg(y), use(s.Reg(x)), immediate(int64(p.Bytes[0]))), true
 	}
 	var fromY int64
 	for lane := range 8 {
-		fromY |= int64(p[2*lane]/16) << lane
+		fromY |= int64(p.Bytes[2*lane]/16) << lane
 	}
-	if p.follows(2, func(i int) int { return i + int(fromY>>i&1)*8 }) {
+	if p.Follows(2, func(i int) int { return i + int(fromY>>i&1)*8 }) {
 		return s.vector(pblendw, s.Reg(x), use(s.Reg(y)), immediate(fromY)), true
 	}
 	return mach.NoVReg, false

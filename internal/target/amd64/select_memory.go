@@ -14,7 +14,7 @@ var (
 )
 
 func (s *selector) load(in ssa.Inst) mach.VReg {
-	switch address := s.address(s.root); {
+	switch address := s.address(s.Current()); {
 	case !in.Type.IsInt():
 		return s.define(vectorLoads[in.Type], in.Type, 0, address)
 	case in.Op == ssa.OpLoadSigned:
@@ -34,16 +34,16 @@ func (s *selector) store(in ssa.Inst) {
 	stored := *s.Func.Inst(value)
 	if stored.Op == ssa.OpConst && !in.Part.IsVector() {
 		if n := in.Part.Signed(stored.Imm); fitsInt32(n) {
-			s.emit(movImm, size, s.address(s.root), immediate(n))
+			s.emit(movImm, size, s.address(s.Current()), immediate(n))
 			return
 		}
 	}
 	switch {
 	case !in.Part.IsInt():
-		s.emit(vectorStores[in.Part], 0, s.address(s.root), use(s.Reg(value)))
+		s.emit(vectorStores[in.Part], 0, s.address(s.Current()), use(s.Reg(value)))
 	case s.updateInPlace(in):
 	default:
-		s.emit(movStore, size, s.address(s.root), use(s.Reg(s.low(value))))
+		s.emit(movStore, size, s.address(s.Current()), use(s.Reg(s.Low(value))))
 	}
 }
 
@@ -70,7 +70,7 @@ func (s *selector) updateInPlace(store ssa.Inst) bool {
 	if n, ok := s.imm(other); ok {
 		s.emit(op.imm, size, address, immediate(store.Part.Signed(uint64(n))))
 	} else {
-		s.emit(op.toMem, size, address, use(s.Reg(s.low(other))))
+		s.emit(op.toMem, size, address, use(s.Reg(s.Low(other))))
 	}
 	return true
 }

@@ -37,20 +37,12 @@ const (
 	spare = mach.FirstVector + 15
 )
 
-func xmms(n int) []mach.Reg {
-	regs := make([]mach.Reg, n)
-	for i := range regs {
-		regs[i] = mach.FirstVector + mach.Reg(i)
-	}
-	return regs
-}
-
 // registers is hone's own convention. No argument is passed in rax, so prologues may use it.
 var registers = mach.Registers{
-	Order:       [...][]mach.Reg{{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, rbp, r12, r13}, xmms(15)},
+	Order:       [...][]mach.Reg{{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, rbp, r12, r13}, mach.Vector.Regs(0, 15)},
 	CalleeSaved: mach.SetOf(r11, rbx, rbp, r12, r13),
-	Args:        [...][]mach.Reg{{rdi, rsi, rdx, rcx, r8, r9}, xmms(8)},
-	Results:     [...][]mach.Reg{{rax, rdx, rcx, rsi}, xmms(4)},
+	Args:        [...][]mach.Reg{{rdi, rsi, rdx, rcx, r8, r9}, mach.Vector.Regs(0, 8)},
+	Results:     [...][]mach.Reg{{rax, rdx, rcx, rsi}, mach.Vector.Regs(0, 4)},
 	Pinned:      []mach.Reg{r15, r14},
 }
 
