@@ -9,6 +9,7 @@ import (
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/amd64"
+	"github.com/honejit/hone/internal/target/arm64"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -47,6 +48,7 @@ type Options struct {
 
 var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
 	abi.AMD64: amd64.New,
+	abi.ARM64: arm64.New,
 }
 
 // HasBackEnd reports whether code can be generated for arch.

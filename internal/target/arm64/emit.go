@@ -1,0 +1,115 @@
+package arm64
+
+import (
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// emitter turns allocated instructions into real ones.
+type emitter struct {
+	*codegen.Emitter
+	portable bool
+	sum      indexedBase // what x16 holds, if anything of use
+}
+
+// emit appends a real instruction.
+func (e *emitter) emit(in inst, regs ...mach.Reg) {
+	if e.Listing != nil {
+		e.List(format(in, regs))
+	}
+	e.Bytes = appendInst(e.Bytes, in, regs...)
+	if opcode(in.Op) == blr || len(regs) > 0 && e.sum.involves(regs[0]) {
+		e.sum = indexedBase{}
+	}
+}
+
+// registersOf returns the registers that an instruction names, followed by NoReg.
+func (e *emitter) registersOf(in *mach.Inst) registerList {
+	regs, n := registerList{mach.NoReg, mach.NoReg, mach.NoReg, mach.NoReg}, 0
+	for _, o := range e.Func.OperandsOf(in) {
+		if o.Role == named {
+			regs[n] = o.Loc.Reg()
+			n++
+		}
+	}
+	return regs
+}
+
+// Inst implements [codegen.Target]. A branch that is no terminator leads to a trap.
+func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
+	switch f, regs := &forms[in.Op], e.registersOf(in); {
+	case f.expand != nil:
+		f.expand(e, inst(*in), regs)
+	case f.reach != 0:
+		e.refer(inst(*in), regs[0], e.TrapLabel(in.Trap))
+	default:
+		e.emit(inst(*in), regs[:]...)
+	}
+}
+
+// Jump implements [codegen.Target].
+func (e *emitter) Jump(_ *codegen.Emitter, to codegen.Label) { e.refer(jump.plain(), mach.NoReg, to) }
+
+// Branch implements [codegen.Target].
+func (e *emitter) Branch(_ *codegen.Emitter, in *mach.Inst, wanted bool, to codegen.Label) {
+	branch := inst(*in)
+	if !wanted {
+		branch = branch.as(branch.form().other)
+	}
+	e.refer(branch, e.registersOf(in)[0], to)
+}
+
+func (e *emitter) jumpIf(cc cond, to codegen.Label) { e.refer(branchOn[cc].plain(), mach.NoReg, to) }
+
+// Move implements [codegen.Target]. No move changes the flags.
+func (e *emitter) Move(_ *codegen.Emitter, m mach.Move, _ bool) {
+	scratch := x17
+	if !m.Type.IsInt() {
+		scratch = spare
+	}
+	switch {
+	case m.Swap:
+		e.copy(scratch, m.To.Reg())
+		e.copy(m.To.Reg(), m.From.Reg())
+		e.copy(m.From.Reg(), scratch)
+	case m.To.IsReg():
+		e.fetch(m.Type, m.To.Reg(), m.From)
+	case m.From.IsReg():
+		e.spill(m.Type, m.From.Reg(), m.To)
+	case m.From.Kind() == mach.InConst && !m.Type.IsVector() && e.Func.Consts[m.From.Index()].Bits == ssa.Vector{}:
+		e.spill(ssa.I64, zr, m.To)
+	default:
+		e.fetch(m.Type, scratch, m.From)
+		e.spill(m.Type, scratch, m.To)
+	}
+}
+
+// copy moves a whole register.
+func (e *emitter) copy(to, from mach.Reg) {
+	switch {
+	case to == from:
+	case to.Class() == mach.General:
+		e.emit(mov.of(ssa.I64), to, from)
+	default:
+		e.emit(vmov.plain(), to, from)
+	}
+}
+
+func (e *emitter) fetch(t ssa.Type, to mach.Reg, from mach.Loc) {
+	switch {
+	case from.IsReg():
+		e.copy(to, from.Reg())
+	case from.Kind() == mach.InConst:
+		e.loadConstant(to, from)
+	default:
+		e.access(loadOf(t, t), to, sp, int64(e.Frame.Offset(from)))
+	}
+}
+
+func (e *emitter) spill(t ssa.Type, from mach.Reg, to mach.Loc) {
+	if t.IsInt() {
+		t = ssa.I64 // all of it, since it may be read as zero-extended
+	}
+	e.access(storeOf(t), from, sp, int64(e.Frame.Offset(to)))
+}

@@ -1,0 +1,91 @@
+package arm64
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/honejit/hone/internal/codegen/mach"
+)
+
+// form is one way to write an instruction. The encoder and the listing both work from it.
+type form struct {
+	name string
+	bits uint32
+	layout
+
+	// reach, if set, is the bits of a distance in words. The label or symbol follows the fields.
+	reach uint8
+	// other is the opposite of a conditional branch; for a literal load or adr, the form that takes a base and an index.
+	other opcode
+	// expand, if set, makes this a pseudo-instruction, and emits the real ones.
+	expand func(e *emitter, in inst, regs registerList)
+}
+
+// registerList is an instruction's registers, in the order of its fields.
+type registerList [4]mach.Reg
+
+// layout is what forms of one family have in common.
+type layout struct {
+	sizes  *sizes
+	fields []*field
+}
+
+// sizes says how an instruction's size is encoded.
+type sizes struct {
+	allowed uint8     // the sizes in bytes, each of which is one bit
+	bits    [9]uint32 // by the logarithm of the size; the last serves an instruction that has none
+}
+
+func (s *sizes) of(fields ...*field) layout { return layout{s, fields} }
+
+// only narrows the sizes that a layout allows.
+func (l layout) only(allowed uint8) layout {
+	return layout{&sizes{allowed, l.sizes.bits}, l.fields}
+}
+
+// forms is indexed by opcode. The first is [mach.Nop].
+var forms = make([]form, 1, 320)
+
+func addForm(f form) opcode {
+	forms = append(forms, f)
+	return opcode(len(forms) - 1)
+}
+
+func row(name string, bits uint32, l layout) opcode {
+	return addForm(form{name: name, bits: bits, layout: l})
+}
+
+func encode(in inst, regs []mach.Reg) uint32 {
+	f := in.form()
+	word := f.bits | f.sizes.bits[in.log2Size()]
+	for _, field := range f.fields {
+		if field.place != 0 {
+			word, regs = word|uint32(regs[0].Number())*field.place, regs[1:]
+		}
+		if field.encode != nil {
+			word |= field.encode(in)
+		}
+	}
+	return word
+}
+
+func appendInst(code []byte, in inst, regs ...mach.Reg) []byte {
+	return binary.LittleEndian.AppendUint32(code, encode(in, regs))
+}
+
+// format returns an instruction's text. Its label or symbol, if it has one, is to.
+func format(in inst, regs []mach.Reg, to ...string) string {
+	var texts []string
+	for _, field := range in.form().fields {
+		r := mach.NoReg
+		if field.place != 0 {
+			r, regs = regs[0], regs[1:]
+		}
+		texts = append(texts, field.format(in, r))
+	}
+	operands := strings.Replace(strings.Join(texts, ", "), ", #0]", "]", 1)
+	if len(texts) > 0 && len(to) > 0 {
+		operands += ", "
+	}
+	return strings.TrimSpace(in.form().name + " " + operands + strings.Join(to, ""))
+}

@@ -1,0 +1,205 @@
+package arm64
+
+// The instructions on general registers, the loads and stores, and the branches.
+
+var (
+	unsized = &sizes{}
+	wOrX    = &sizes{4 | 8, [9]uint32{3: 1 << 31}}
+	// Bit fields, and moves to and from floats, say twice that they are wide.
+	wOrXTwice = &sizes{4 | 8, [9]uint32{3: 1<<31 | 1<<22}}
+	// The size is in the form's own bits, or in a field.
+	anySize = &sizes{allowed: 1 | 2 | 4 | 8}
+
+	gpD, gpN, gpM, gpA = gp.at(rd), gp.at(rn), gp.at(rm), gp.at(ra)
+
+	twoRegs   = wOrX.of(gpD, gpN)
+	threeRegs = wOrX.of(gpD, gpN, gpM)
+	fourRegs  = wOrX.of(gpD, gpN, gpM, gpA)
+	choice    = wOrX.of(gpD, gpN, gpM, whenCond)
+	halfword  = wOrX.of(gpD, halfwordImm)
+	extending = wOrXTwice.of(gpD, gp32.at(rn))
+	longMul   = unsized.of(gp64.at(rd), gp32.at(rn), gp32.at(rm))
+)
+
+// alu is an operation's forms, by what its last operand is. Those it lacks are zero.
+type alu struct{ imm, shifted, extended opcode }
+
+// arithmetic adds the forms of an addition or subtraction. One without a result only sets the flags.
+func arithmetic(name string, bits uint32, hasResult bool) alu {
+	first, firstOrSP := []*field{gpN}, []*field{gpOrSP.at(rn)}
+	if hasResult {
+		first, firstOrSP = []*field{gpD, gpN}, []*field{gpOrSP.at(rd), gpOrSP.at(rn)}
+	}
+	return alu{
+		row(name, bits|0x11000000, wOrX.of(append(firstOrSP, arithmeticImm)...)),
+		row(name, bits|0x0B000000, wOrX.of(append(first, shiftedRm)...)),
+		row(name, bits|0x0B200000, wOrX.of(append(firstOrSP, extendedRm)...)),
+	}
+}
+
+// bitwise is a logical operation, and its twin that complements the last operand.
+type bitwise struct{ direct, complementing alu }
+
+func logical(name, complementing string, bits uint32) bitwise {
+	shifted := wOrX.of(gpD, gpN, shiftedRm)
+	return bitwise{
+		alu{imm: row(name, bits|0x12000000, wOrX.of(gpOrSP.at(rd), gpN, logicalImm)), shifted: row(name, bits|0x0A000000, shifted)},
+		alu{shifted: row(complementing, bits|0x0A200000, shifted)},
+	}
+}
+
+// shift is the forms of a shift by a constant and by a register.
+type shift struct{ byImm, byReg opcode }
+
+func shiftForms(name string, byImm uint32, source, count *field, byReg uint32) shift {
+	return shift{row(name, byImm, wOrXTwice.of(gpD, source, count)), row(name, byReg, threeRegs)}
+}
+
+var (
+	add, sub = arithmetic("add", 0, true), arithmetic("sub", 0x40000000, true)
+	cmn, cmp = arithmetic("cmn", 0x2000001F, false), arithmetic("cmp", 0x6000001F, false)
+	and      = logical("and", "bic", 0)
+	orr      = logical("orr", "orn", 0x20000000)
+	eor      = logical("eor", "eon", 0x40000000)
+	tst      = alu{imm: row("tst", 0x7200001F, wOrX.of(gpN, logicalImm)), shifted: row("tst", 0x6A00001F, wOrX.of(gpN, shiftedRm))}
+	neg      = row("neg", 0x4B0003E0, wOrX.of(gpD, shiftedRm))
+	mvn      = row("mvn", 0x2A2003E0, wOrX.of(gpD, shiftedRm))
+
+	mov       = row("mov", 0x2A0003E0, wOrX.of(gpD, gpM))
+	movFromSP = row("mov", 0x910003E0, unsized.of(gp64.at(rd), fixedText("sp")))
+	movn      = row("movn", 0x12800000, halfword)
+	movz      = row("movz", 0x52800000, halfword)
+	movk      = row("movk", 0x72800000, halfword)
+
+	shifts = [...]shift{
+		lsl: shiftForms("lsl", 0x53000000, gpN, leftCount, 0x1AC02000),
+		lsr: shiftForms("lsr", 0x53000000, gpN, rightCount, 0x1AC02400),
+		asr: shiftForms("asr", 0x13000000, gpN, rightCount, 0x1AC02800),
+		ror: shiftForms("ror", 0x13800000, gp.at(rnm), rotateCount, 0x1AC02C00),
+	}
+	ubfx        = row("ubfx", 0x53000000, wOrXTwice.of(gpD, gpN, bitRange))
+	signExtends = [...]opcode{
+		1: row("sxtb", 0x13001C00, extending),
+		2: row("sxth", 0x13003C00, extending),
+		4: row("sxtw", 0x13007C00, extending.only(8)),
+	}
+
+	mul   = row("mul", 0x1B007C00, threeRegs)
+	madd  = row("madd", 0x1B000000, fourRegs)
+	msub  = row("msub", 0x1B008000, fourRegs)
+	smull = row("smull", 0x9B207C00, longMul)
+	umull = row("umull", 0x9BA07C00, longMul)
+	smulh = row("smulh", 0x9B407C00, threeRegs.only(8))
+	umulh = row("umulh", 0x9BC07C00, threeRegs.only(8))
+	udiv  = row("udiv", 0x1AC00800, threeRegs)
+	sdiv  = row("sdiv", 0x1AC00C00, threeRegs)
+	rbit  = row("rbit", 0x5AC00000, twoRegs)
+	clz   = row("clz", 0x5AC01000, twoRegs)
+	rev   = row("rev", 0x5AC00800, (&sizes{4 | 8, [9]uint32{3: 1<<31 | 1<<10}}).of(gpD, gpN))
+
+	csel  = row("csel", 0x1A800000, choice)
+	csinc = row("csinc", 0x1A800400, choice)
+	csinv = row("csinv", 0x5A800000, choice)
+	cset  = row("cset", 0x1A9F07E0, wOrX.of(gpD, unlessCond))
+	csetm = row("csetm", 0x5A9F03E0, wOrX.of(gpD, unlessCond))
+	ccmp  = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherwiseClear, whenCond))
+)
+
+// access is a load or store in each addressing mode. The size of its instructions is that of the memory.
+type access struct {
+	scaled, unscaled, indexed opcode
+	// anywhere is the pseudo-instruction that takes any offset, and an index as well.
+	anywhere opcode
+	size     uint8
+}
+
+// accessForms takes the bits of the unscaled form.
+func accessForms(name string, bits uint32, size uint8, data syntax) *access {
+	with := func(last *field) layout { return anySize.of(data.at(rd), openBase, last).only(size) }
+	a := &access{
+		scaled:   row(name, bits|0x01000000, with(scaledOffset)),
+		unscaled: row(name[:2]+"u"+name[2:], bits, with(unscaledOffset)),
+		indexed:  row(name, bits|0x00200800, with(indexRm)),
+		size:     size,
+	}
+	a.anywhere = pseudo(name, func(e *emitter, in inst, regs registerList) { e.accessAnywhere(a, in, regs) })
+	return a
+}
+
+// accesses holds the loads or stores of one kind, by size.
+type accesses [17]*access
+
+var (
+	loads = accesses{
+		1: accessForms("ldrb", 0x38400000, 1, gp), 2: accessForms("ldrh", 0x78400000, 2, gp),
+		4: accessForms("ldr", 0xB8400000, 4, gp), 8: accessForms("ldr", 0xF8400000, 8, gp),
+	}
+	stores = accesses{
+		1: accessForms("strb", 0x38000000, 1, gp), 2: accessForms("strh", 0x78000000, 2, gp),
+		4: accessForms("str", 0xB8000000, 4, gp), 8: accessForms("str", 0xF8000000, 8, gp),
+	}
+	signedLoads32 = accesses{1: accessForms("ldrsb", 0x38C00000, 1, gp32), 2: accessForms("ldrsh", 0x78C00000, 2, gp32), 4: loads[4]}
+	signedLoads64 = accesses{
+		1: accessForms("ldrsb", 0x38800000, 1, gp64), 2: accessForms("ldrsh", 0x78800000, 2, gp64),
+		4: accessForms("ldrsw", 0xB8800000, 4, gp64),
+	}
+	vectorLoads  = vectorAccesses("ldr", 0x3C400000)
+	vectorStores = vectorAccesses("str", 0x3C000000)
+
+	stp  = pair("stp", 0xA9000000, openBase, pairOffset)
+	ldp  = pair("ldp", 0xA9400000, openBase, pairOffset)
+	push = pair("stp", 0xA9800000, openBase, pairBefore)
+	pop  = pair("ldp", 0xA8C00000, closedBase, pairAfter)
+)
+
+func vectorAccesses(name string, bits uint32) (all accesses) {
+	for log2, sizeBits := range [...]uint32{0, 1 << 30, 2 << 30, 3 << 30, 1 << 23} {
+		all[1<<log2] = accessForms(name, bits|sizeBits, 1<<log2, scalar)
+	}
+	return all
+}
+
+func pair(name string, bits uint32, base, offset *field) opcode {
+	return row(name, bits, anySize.of(gpD, gpA, base, offset).only(8))
+}
+
+// relative adds a form that holds a distance.
+func relative(name string, bits uint32, l layout, reach uint8, other opcode) opcode {
+	return addForm(form{name: name, bits: bits, layout: l, reach: reach, other: other})
+}
+
+// opposites adds two branches, of which one is taken when the other is not.
+func opposites(name, otherName string, bits, otherBits uint32, l layout, reach uint8) (first, second opcode) {
+	first = relative(name, bits, l, reach, opcode(len(forms)+1))
+	return first, relative(otherName, otherBits, l, reach, first)
+}
+
+func flagBranches() (all [numConds]opcode) {
+	for cc := eq; cc < numConds; cc += 2 {
+		bits := 0x54000000 | uint32(cc)
+		all[cc], all[cc+1] = opposites("b."+condNames[cc], "b."+condNames[cc+1], bits, bits+1, unsized.of(), 19)
+	}
+	return all
+}
+
+func literalLoad(bits uint32, size uint8) opcode {
+	return relative("ldr", bits, anySize.of(scalar.at(rd)).only(size), 19, vectorLoads[size].indexed)
+}
+
+const jumpReach = 26
+
+var (
+	jump      = relative("b", 0x14000000, unsized.of(), jumpReach, 0)
+	bl        = relative("bl", 0x94000000, unsized.of(), jumpReach, 0)
+	branchOn  = flagBranches()
+	cbz, cbnz = opposites("cbz", "cbnz", 0x34000000, 0x35000000, wOrX.of(gpD), 19)
+	tbz, tbnz = opposites("tbz", "tbnz", 0x36000000, 0x37000000, anySize.of(gpD, bitNumber).only(4|8), 14)
+
+	adr          = relative("adr", 0x10000000, anySize.of(gpD).only(8), 19, add.extended)
+	literalLoads = [...]opcode{4: literalLoad(0x1C000000, 4), 8: literalLoad(0x5C000000, 8), 16: literalLoad(0x9C000000, 16)}
+
+	br  = row("br", 0xD61F0000, unsized.of(gp64.at(rn)))
+	blr = row("blr", 0xD63F0000, unsized.of(gp64.at(rn)))
+	ret = row("ret", 0xD65F03C0, unsized.of())
+	nop = row("nop", 0xD503201F, unsized.of())
+)

@@ -1,0 +1,53 @@
+package arm64
+
+import (
+	"math/bits"
+
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// fitsArithmetic reports whether add and sub can hold n: 12 bits, which may be shifted left by 12.
+func fitsArithmetic(n int64) bool { return n&^0xFFF == 0 || n&^0xFFF000 == 0 }
+
+// logicalBits returns the fields N, immr and imms for a mask of so many bytes. It has
+// them if it repeats an element of 2 to 64 bits that is a rotated run of ones.
+func logicalBits(mask uint64, size uint8) (fields uint32, ok bool) {
+	if size == 4 {
+		mask = uint64(uint32(mask)) * (1<<32 + 1)
+	}
+	if mask == 0 || mask == ^uint64(0) {
+		return 0, false
+	}
+	// Turn the mask so that a run of ones starts at its bottom, and a run of zeros ends at its top.
+	rotation := bits.TrailingZeros64(mask&(mask+1)) % 64
+	turned := bits.RotateLeft64(mask, -rotation)
+	ones := bits.TrailingZeros64(^turned)
+	element := ones + bits.LeadingZeros64(turned)
+	immr, imms := -rotation&(element-1), (-2*element|(ones-1))&0x3F
+	return uint32(element/64<<12 | immr<<6 | imms), bits.RotateLeft64(mask, element) == mask
+}
+
+func fitsLogical(mask uint64, t ssa.Type) bool {
+	_, ok := logicalBits(mask, uint8(t.Size()))
+	return ok
+}
+
+// smallFloat returns the 8 bits from which fmov makes a float of so many bytes:
+// the sign, three bits of exponent and four of fraction.
+func smallFloat(float uint64, size uint8) (imm8 uint32, ok bool) {
+	width, fraction := 64, 52
+	if size == 4 {
+		width, fraction = 32, 23
+	}
+	exponentBits := width - 1 - fraction
+	exponent := int(float>>fraction)&(1<<exponentBits-1) - (1<<(exponentBits-1) - 1)
+	imm8 = uint32(float>>(width-1)<<7 | float>>(fraction-4)&0x7F)
+	return imm8, -3 <= exponent && exponent <= 4 && bits.TrailingZeros64(float) >= fraction-4
+}
+
+// fitsScaled reports whether a load or store of size bytes can hold an offset in units of that size.
+func fitsScaled(offset, size int64) bool {
+	return offset >= 0 && offset&(size-1) == 0 && offset < size<<12
+}
+
+func fitsSigned(n int64, width uint8) bool { return n>>(width-1) == n>>63 }

@@ -1,0 +1,107 @@
+package arm64
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// After fcmp an unordered result has the flags C and V.
+var conds = [ssa.NumConds]cond{
+	ssa.Eq: eq, ssa.Ne: ne,
+	ssa.SLt: lt, ssa.SGe: ge, ssa.SLe: le, ssa.SGt: gt,
+	ssa.ULt: lo, ssa.UGe: hs, ssa.ULe: ls, ssa.UGt: hi,
+	ssa.FEq: eq, ssa.FNe: ne,
+	ssa.FLt: mi, ssa.FNotLt: pl, ssa.FLe: ls, ssa.FNotLe: hi,
+	ssa.FGt: gt, ssa.FNotGt: le, ssa.FGe: ge, ssa.FNotGe: lt,
+}
+
+// test sets the flags, and returns the condition that holds if the integer v is not zero.
+func (s *selector) test(v ssa.Value) cond {
+	switch in := *s.Func.Inst(v); {
+	case in.Op == ssa.OpVAnyTrue || in.Op == ssa.OpVAllTrue:
+		s.emit(cmp.imm.of(ssa.I64), s.summary(in))
+		if in.Op == ssa.OpVAllTrue {
+			return eq
+		}
+	case in.Op != ssa.OpCmp:
+		s.testBits(v)
+	case in.Cond().IsFloat():
+		s.compareFloat(s.Reg(in.Args[0]), in.Args[1])
+		return conds[in.Cond()]
+	default:
+		return s.compareIntegers(in.Args[0], in.Args[1], in.Cond())
+	}
+	return ne
+}
+
+// testBits sets the zero flag from v.
+func (s *selector) testBits(v ssa.Value) {
+	if in, ok := s.private(v, ssa.OpAnd); ok {
+		op, x, y := s.logicalOperands(tst, in.Type, in.Args[0], in.Args[1])
+		s.emit(op, x, y)
+		return
+	}
+	s.emit(cmp.imm.of(s.Func.Type(v)), s.reg(v))
+}
+
+func (s *selector) compareIntegers(x, y ssa.Value, relation ssa.Cond) cond {
+	if relation <= ssa.Ne && s.isConstant(y, 0) {
+		s.testBits(x)
+		return conds[relation]
+	}
+	if s.foldsBetter(x, y) {
+		x, y, relation = y, x, relation.Swapped()
+	}
+	op, first, second := s.arithmeticOperands(cmp, cmn, s.Func.Type(x), x, y)
+	s.emit(op, first, second)
+	return conds[relation]
+}
+
+func (s *selector) compareFloat(x mach.VReg, y ssa.Value) {
+	if in := *s.Func.Inst(y); in.Op == ssa.OpConst && in.Imm == 0 {
+		s.emit(fcmpZero.of(in.Type), x)
+	} else {
+		s.emit(fcmp.of(in.Type), x, s.Reg(y))
+	}
+}
+
+// boolean makes 0 or 1 of a test. cset writes the whole register, so nothing is left to extend.
+func (s *selector) boolean(ssa.Inst) mach.VReg {
+	return s.define(ssa.I32, cset.of(ssa.I32).when(s.test(s.Current())))
+}
+
+func (s *selector) choose(in ssa.Inst) mach.VReg {
+	t, x, y := in.Type, in.Args[1], in.Args[2]
+	switch {
+	case t.IsVector():
+		mask := s.define(ssa.I32, csetm.of(ssa.I32).when(s.test(in.Args[0])))
+		return s.blend(s.vector(dup.of(ssa.I32), mask), s.Reg(x), s.Reg(y))
+	case t.IsFloat():
+		first, second := s.Reg(x), s.Reg(y)
+		return s.define(t, fcsel.of(t).when(s.test(in.Args[0])), first, second)
+	}
+	op, second := s.otherwise(y)
+	flip := cond(0)
+	if swapped, source := s.otherwise(x); op == csel && swapped != csel {
+		op, x, second, flip = swapped, y, source, 1
+	}
+	first, other := s.regOrZero(x), s.regOrZero(second)
+	return s.define(t, op.of(t).when(s.test(in.Args[0])^flip), first, other)
+}
+
+// otherwise returns the conditional select that makes v if its condition fails, and from what.
+func (s *selector) otherwise(v ssa.Value) (opcode, ssa.Value) {
+	if in, ok := s.private(v, ssa.OpAdd); ok && s.isConstant(in.Args[1], 1) {
+		return csinc, in.Args[0]
+	}
+	if x, ok := s.Complemented(v); ok {
+		return csinv, x
+	}
+	switch t := s.Func.Type(v); {
+	case s.isConstant(v, 1):
+		return csinc, s.Func.Const(t, 0)
+	case s.isConstant(v, -1):
+		return csinv, s.Func.Const(t, 0)
+	}
+	return csel, v
+}
