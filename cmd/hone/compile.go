@@ -16,8 +16,8 @@ type compileCommand struct {
 }
 
 func (c *compileCommand) Run() error {
-	if sameFile(c.File, c.Output) {
-		return inFile(c.Output, errors.New("the output would overwrite the input"))
+	if err := checkOutput(c.Output, c.File); err != nil {
+		return err
 	}
 	source, err := os.ReadFile(c.File)
 	if err != nil {

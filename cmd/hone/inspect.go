@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/front"
@@ -27,6 +29,23 @@ func (f *targetFlags) compiler(more ...setting) (compile.Options, error) {
 		options.Settings, err = tuning.ParseSettings(asked.Settings...)
 	}
 	return options, err
+}
+
+// spell returns the flags but the level as another hone takes them, with more settings after those of --set.
+func (f *targetFlags) spell(more ...setting) (flags []string) {
+	if f.Target != "" {
+		flags = append(flags, "--target="+f.Target)
+	}
+	if f.Portable {
+		flags = append(flags, "--portable")
+	}
+	if f.Verify {
+		flags = append(flags, "--verify")
+	}
+	for _, assignment := range slices.Concat(f.Set, more) {
+		flags = append(flags, "--set="+string(assignment))
+	}
+	return flags
 }
 
 // open reads a file for the compiler.

@@ -13,7 +13,8 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a .wasm, .wat or precompiled file."`
 	Compile compileCommand `cmd:"" help:"Compile a module into a file that starts without compiling."`
 	Wast    wastCommand    `cmd:"" help:"Run WebAssembly specification scripts."`
-	Asm     asmCommand     `cmd:"" help:"List the machine code of a module."`
+	Asm     asmCommand     `cmd:"" help:"List machine code, with its size and perf score."`
+	Diff    diffCommand    `cmd:"" help:"Compare the code of two settings, or of two hones."`
 	Knobs   knobsCommand   `cmd:"" help:"List the compiler's knobs, with their defaults and meanings."`
 	Version versionCommand `cmd:"" help:"Print hone's version."`
 }

@@ -35,6 +35,16 @@ func writeWhole(path string, data []byte) error {
 	return cmp.Or(errors.Unwrap(err), err)
 }
 
+// checkOutput refuses an output that is one of the inputs.
+func checkOutput(output string, inputs ...string) error {
+	for _, input := range inputs {
+		if sameFile(input, output) {
+			return inFile(output, errors.New("the output would overwrite the input"))
+		}
+	}
+	return nil
+}
+
 func sameFile(a, b string) bool {
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)

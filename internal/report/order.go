@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 
@@ -65,10 +66,16 @@ type Failures struct {
 	count int
 }
 
-// Explain returns the error of a function that failed. The first few get their
+// Explain returns the error of a function, or nil. The first few get their
 // exact place, which may take as long to find as the unit took to read.
 func (s *Failures) Explain(f *Function) error {
 	const mostLocated = 20
+	switch {
+	case f.Error == "":
+		return nil
+	case f.err == nil: // f was read from JSON
+		return errors.New(f.Error)
+	}
 	s.count++
 	if locator, ok := s.Unit.(compile.Locator); ok && s.count <= mostLocated {
 		f.err = locator.Locate(f.err)
