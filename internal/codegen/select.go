@@ -61,6 +61,8 @@ const MaxSlotsSize = 1 << 27
 func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out *mach.Func, record *tuning.Record) error {
 	s.Func, s.Out, s.Record, s.target, s.loops = f, out, record, target, loops
 	out.Reset(target.Registers())
+	out.Insts, out.Operands = dense.Room(out.Insts, len(f.Insts)), dense.Room(out.Operands, 2*len(f.Insts))
+	out.VRegs = append(dense.Room(out.VRegs, len(f.Insts)), mach.VRegData{})
 	s.resetConstants()
 	s.survey()
 	if s.placeSlots(); out.SlotsSize > MaxSlotsSize {

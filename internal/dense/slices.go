@@ -2,10 +2,16 @@
 // that a worker keeps from one function to the next, and bit sets.
 package dense
 
-import "slices"
+// Room returns an empty slice with room for n elements, reusing s if it can.
+func Room[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, 0, max(n, 2*cap(s)))
+	}
+	return s[:0]
+}
 
 // Sized returns a slice of length n with unspecified contents, reusing s if it can.
-func Sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func Sized[T any](s []T, n int) []T { return Room(s, n)[:n] }
 
 // Zeroed returns a slice of n zeros, reusing s if it can.
 func Zeroed[T any](s []T, n int) []T {
@@ -28,7 +34,7 @@ func Filled[T any](s []T, n int, x T) []T {
 func Extend[T any](s *[]T) *T {
 	n := len(*s)
 	if n == cap(*s) {
-		*s = slices.Grow(*s, max(n, 1))
+		*s = append(make([]T, 0, 2*n+1), *s...) // append alone grows large slices by a quarter, and copies more
 	}
 	*s = (*s)[:n+1]
 	return &(*s)[n]

@@ -223,7 +223,7 @@ func (s *ssaBuilder) addParams() {
 		block.next++
 	}
 	s.firstParam = ssa.Value(len(f.Insts))
-	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, int(total)), slices.Grow(f.Pos, int(total)), slices.Grow(f.Home, int(total))
+	f.Reserve(int(total))
 	for b := range ssa.Block(len(s.blocks)) {
 		end, count := s.blocks[b].next, s.blocks[b].params
 		f.Block(b).Params = slices.Grow(f.Block(b).Params, int(count))

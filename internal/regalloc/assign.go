@@ -50,10 +50,11 @@ func (a *Allocator) assignAll() {
 	for _, id := range a.long {
 		a.place(id)
 	}
-	for _, found := range a.allUses {
-		if b := &a.bundles[found.owner]; a.useCounts[found.owner] != 0 && !a.spansBlocks(b) {
-			a.useCounts[found.owner] = 0 // so that only its first use places it
-			a.placeLocal(found.owner)
+	for _, v := range a.defined {
+		// The first value of a family to be defined places it.
+		if id := a.values[v].family; a.useCounts[id] != 0 && !a.spansBlocks(&a.bundles[id]) {
+			a.useCounts[id] = 0
+			a.placeLocal(id)
 		}
 	}
 	for len(a.waiting) > 0 {
@@ -80,7 +81,7 @@ func (a *Allocator) placeLocal(id bundleID) {
 func (a *Allocator) reserveFixed() {
 	f := a.f
 	a.occupancy.reset(pointOf(int32(len(f.Insts)), before))
-	a.callsUntil = append(a.callsUntil[:0], 0)
+	a.callsUntil = append(dense.Room(a.callsUntil, len(f.Insts)+1), 0)
 	destroyedByCall := f.Registers.Allocatable() &^ f.Registers.CalleeSaved
 	for i := range int32(len(f.Insts)) {
 		var read, written mach.RegSet
@@ -186,6 +187,7 @@ func (a *Allocator) choose(b *bundle, regs mach.RegSet) mach.Reg {
 		a.scores[r] += gain
 	}
 	hint(a.bundles[b.family].familyReg, a.f.Blocks[a.blockAt(b.spans[0].from)].Weight/4)
+	hint(a.bundles[b.neighbour].reg, b.borderWeight)
 	for _, u := range b.uses {
 		hint(u.partnerReg, u.gain)
 		if u.partner != mach.NoVReg && a.values[u.partner].family != b.family {

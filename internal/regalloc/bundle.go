@@ -19,6 +19,9 @@ type bundle struct {
 	density float32 // gain for each point: the denser bundle may evict the other
 	size    int32   // in points
 
+	neighbour    bundleID // the part of the same whole across its hottest border
+	borderWeight float32
+
 	family    bundleID // the bundle it was split from, at any remove, or itself
 	class     mach.Class
 	reg       mach.Reg
@@ -50,38 +53,38 @@ const (
 	unyielding = math.MaxFloat32
 )
 
-// gatherUses lists the uses of each bundle. It counts them first, so that the lists need not grow.
+// gatherUses lists the uses of each bundle. It first counts how many there can be, so that the lists need not grow.
 func (a *Allocator) gatherUses() {
+	f := a.f
 	a.useCounts = dense.Zeroed(a.useCounts, len(a.bundles))
-	a.allUses = a.allUses[:0]
-	for b := range int32(len(a.f.Blocks)) {
-		a.gatherBlockUses(b)
+	for i := range f.Operands {
+		a.useCounts[a.values[f.Operands[i].VReg].family]++
+	}
+	for _, passed := range f.Copies {
+		if param, arg := a.values[passed.Param].family, a.values[passed.Arg].family; param != arg {
+			a.useCounts[param]++
+			a.useCounts[arg]++
+		}
 	}
 	for id, count := range a.useCounts {
 		a.bundles[id].uses = a.uses.Alloc(int(count))
 	}
-	for _, found := range a.allUses {
-		b := &a.bundles[found.owner]
-		b.uses = append(b.uses, found.use)
-		// The operands of an instruction are in no order.
-		for i := len(b.uses) - 1; i > 0 && b.uses[i].at < b.uses[i-1].at; i-- {
-			b.uses[i], b.uses[i-1] = b.uses[i-1], b.uses[i]
-		}
+	for b := range int32(len(f.Blocks)) {
+		a.gatherBlockUses(b)
 	}
-}
-
-type ownedUse struct {
-	use
-	owner bundleID
 }
 
 func (a *Allocator) addUse(v mach.VReg, u use) {
 	if a.f.VRegs[v].Ambient {
 		return
 	}
-	owner := a.values[v].family
-	a.allUses = append(a.allUses, ownedUse{u, owner})
-	a.useCounts[owner]++
+	b := &a.bundles[a.values[v].family]
+	i := len(b.uses)
+	b.uses = b.uses[:i+1]
+	for ; i > 0 && u.at < b.uses[i-1].at; i-- { // the operands of an instruction are in no order
+		b.uses[i] = b.uses[i-1]
+	}
+	b.uses[i] = u
 }
 
 func (a *Allocator) gatherBlockUses(b int32) {
@@ -147,6 +150,6 @@ func (a *Allocator) newPart(whole bundleID, spans []span, uses []use) bundleID {
 	from := &a.bundles[whole]
 	part := bundle{spans: spans, uses: uses, family: from.family, class: from.class, reg: mach.NoReg, nextCut: from.nextCut}
 	part.measure()
-	a.bundles = append(a.bundles, part)
+	*dense.Extend(&a.bundles) = part
 	return bundleID(len(a.bundles) - 1)
 }

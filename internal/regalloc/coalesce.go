@@ -19,7 +19,6 @@ type coalescer struct {
 	budget  int
 
 	useCounts []int32
-	allUses   []ownedUse
 }
 
 const mergeStepsPerInst = 256

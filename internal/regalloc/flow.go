@@ -10,8 +10,10 @@ import (
 // flowGraph is a bundle cut at every place where it may be split: at the
 // borders of blocks, and around each use. Links follow the flow of its values.
 type flowGraph struct {
-	nodes []node // in order
-	links []link
+	nodes     []node // in order
+	links     []link
+	isPartial bool         // stretches far from any use were left out, and so to the stack
+	kept      []mach.Range // of blocks
 
 	lastNode []int32 // by block: the node that ends it, if nodes agrees
 	hottest  []int32 // links; empty until asked for
@@ -20,10 +22,11 @@ type flowGraph struct {
 
 type node struct {
 	span
-	uses   mach.Range // in the bundle's
-	gain   float32
-	block  int32
-	weight float32 // of the block
+	uses     mach.Range // in the bundle's
+	gain     float32
+	block    int32
+	weight   float32 // of the block
+	unlinked float32 // flow that enters it from outside the graph
 
 	firstIn, firstOut int32 // lists of links
 
@@ -42,25 +45,69 @@ type link struct {
 
 const noLink = -1
 
-// buildFlowGraph costs as much as the bundle has uses, and blocks and edges that it is live in.
+// A bundle that is live in many more blocks than it has uses gains little from
+// a register in between, and looking at all those blocks would dominate the
+// allocator's time. Its graph has only the neighbourhoods of its uses.
+const (
+	blocksPerUse  = 16
+	nearbyBlocks  = 6
+	smallLoopSize = 32 // blocks
+)
+
+// buildFlowGraph takes time in proportion to the bundle's spans and uses.
 func (a *Allocator) buildFlowGraph(b *bundle) {
 	g := &a.graph
-	g.nodes, g.links, g.hottest = g.nodes[:0], g.links[:0], g.hottest[:0]
+	g.nodes, g.links, g.hottest, g.isPartial = g.nodes[:0], g.links[:0], g.hottest[:0], false
 	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
-	nextUse := int32(0)
+	kept, nextUse := a.blocksWorthKeeping(b), int32(0)
 	for _, s := range b.spans {
 		for at := s.from; at < s.to; {
 			block := a.blockAt(at)
-			n := node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, weight: a.f.Blocks[block].Weight, firstIn: noLink, firstOut: noLink}
+			for len(kept) > 0 && kept[0].End <= block {
+				kept = kept[1:]
+			}
+			if len(kept) == 0 || block < kept[0].Start {
+				if at, g.isPartial = s.to, true; len(kept) > 0 {
+					at = a.start(kept[0].Start)
+				}
+				continue
+			}
+			n := dense.Extend(&g.nodes)
+			*n = node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, weight: a.f.Blocks[block].Weight, firstIn: noLink, firstOut: noLink}
 			nextUse = n.cutAtUse(b.uses, nextUse)
-			g.lastNode[block] = int32(len(g.nodes))
-			g.nodes = append(g.nodes, n)
-			at = n.to
+			g.lastNode[block], at = int32(len(g.nodes)-1), n.to
 		}
 	}
 	for i := range int32(len(g.nodes)) {
 		a.linkInto(i)
 	}
+}
+
+// blocksWorthKeeping returns ascending ranges of blocks that hold all of b's uses.
+func (a *Allocator) blocksWorthKeeping(b *bundle) []mach.Range {
+	f, kept := a.f, a.graph.kept[:0]
+	var blocks int32
+	for _, s := range b.spans {
+		blocks += a.blockAt(s.to-1) - a.blockAt(s.from) + 1
+	}
+	if int(blocks) <= blocksPerUse*len(b.uses) {
+		kept = append(kept, mach.Range{End: int32(len(f.Blocks))})
+	} else {
+		for _, u := range b.uses {
+			block := a.blockAt(u.at)
+			around := mach.Range{Start: block, End: block + 1}
+			for loop := f.Blocks[block].Loop; loop != 0 && f.Loops[loop].Blocks.Len() <= smallLoopSize; loop = f.Loops[loop].Parent {
+				around = f.Loops[loop].Blocks
+			}
+			if last := len(kept) - 1; last >= 0 && around.Start <= kept[last].End+nearbyBlocks {
+				kept[last].End = max(kept[last].End, around.End)
+			} else {
+				kept = append(kept, around)
+			}
+		}
+	}
+	a.graph.kept = kept
+	return kept
 }
 
 // cutAtUse ends the node before the next use, or after it if that is where the
@@ -101,6 +148,8 @@ func (a *Allocator) linkInto(i int32) {
 		edge := &f.Edges[e]
 		if last := g.lastNode[edge.From]; int(last) < len(g.nodes) && g.nodes[last].to == a.end(edge.From) {
 			g.link(last, i, edge.Weight)
+		} else if g.isPartial && n.from != a.values[n.vreg].def {
+			n.unlinked += edge.Weight
 		}
 	}
 }

@@ -12,9 +12,10 @@ import (
 // that is quadratic where thousands of values are live over thousands of
 // blocks. Once the budget is spent, a value whose walk is long becomes resident.
 type liveness struct {
-	lastLocal []point  // by VReg: the end of its life in the block that defines it
-	firstFar  []int32  // by VReg: the head of its list in far
-	far       []farUse // uses outside the defining block
+	defined   []mach.VReg // in the order of their definitions
+	lastLocal []point     // by VReg: the end of its life in the block that defines it
+	firstFar  []int32     // by VReg: the head of its list in far
+	far       []farUse    // uses outside the defining block
 
 	liveUntil []point    // by block, for the current value; zero if it is not live there
 	liveIn    dense.Bits // the blocks where liveUntil is set
@@ -62,6 +63,7 @@ func (a *Allocator) findDefsAndUses() {
 	a.values = dense.Filled(a.values, len(f.VRegs), value{reg: mach.NoReg})
 	a.lastLocal = dense.Sized(a.lastLocal, len(f.VRegs))
 	a.firstFar = dense.Zeroed(a.firstFar, len(f.VRegs))
+	a.defined = dense.Room(a.defined, len(f.VRegs))
 	a.far = append(a.far[:0], farUse{})
 
 	for b := range int32(len(f.Blocks)) {
@@ -70,6 +72,7 @@ func (a *Allocator) findDefsAndUses() {
 			for _, passed := range mach.Of(f.Copies, f.Edges[f.Preds[block.Preds.Start]].Copies) {
 				param := &a.values[passed.Param]
 				param.def, param.isParam, a.lastLocal[passed.Param] = start, true, start+1
+				a.defined = append(a.defined, passed.Param)
 			}
 		}
 		for i := block.Insts.Start; i < block.Insts.End; i++ {
@@ -78,6 +81,7 @@ func (a *Allocator) findDefsAndUses() {
 				if o.Mode.IsDef() {
 					at := pointOf(i, phaseOf[o.Mode])
 					a.values[o.VReg].def, a.lastLocal[o.VReg] = at, max(at, pointOf(i, writing))+1
+					a.defined = append(a.defined, o.VReg)
 				} else if o.Mode != mach.Scratch {
 					a.noteUse(o.VReg, start, pointOf(i, phaseOf[o.Mode])+1)
 				}

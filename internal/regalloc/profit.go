@@ -54,7 +54,7 @@ func (a *Allocator) dropUnprofitable() {
 // they are, and the number of links that it looked at.
 func (a *Allocator) profit(n *node) (profit float32, steps int) {
 	g := &a.graph
-	saved, spent := n.gain, float32(0)
+	saved, spent := n.gain, n.unlinked
 	for l := n.firstIn; l != noLink; l, steps = g.links[l].nextIn, steps+1 {
 		if link := &g.links[l]; g.nodes[link.from].inReg {
 			saved += a.storeCost(link) - g.moveCost(link)

@@ -116,28 +116,29 @@ func (a *Allocator) joinPieces(v mach.VReg) {
 			a.leave(site, a.locAt(v, site-1), a.f.Blocks[a.blockAt(site)].Weight)
 		}
 	}
-	if len(value.pieces) > 0 {
-		a.joinAlongEdges(v)
-	}
+	a.joinAlongEdges(v)
 }
 
 func (a *Allocator) isBlockStart(p point) bool { return p == a.start(a.blockAt(p)) }
 
-// joinAlongEdges compares the two ends of every edge along which v is live.
+// joinAlongEdges looks at every edge along which v is live, and in a register at either end.
 func (a *Allocator) joinAlongEdges(v mach.VReg) {
 	f, value := a.f, &a.values[v]
-	for _, s := range value.spans {
-		for b := a.blockAt(s.from); int(b) < len(f.Blocks) && a.start(b) < s.to; b++ {
-			if a.start(b) < s.from || a.start(b) == value.def {
-				continue
+	for _, p := range value.pieces {
+		here := p.reg.Loc()
+		holds := func(at point) bool { return p.from <= at && at < p.to }
+		for b, last := a.blockAt(p.from), a.blockAt(p.to-1); b <= last; b++ {
+			if start := a.start(b); holds(start) && start != value.def {
+				for _, e := range mach.Of(f.Preds, f.Blocks[b].Preds) {
+					if end := a.end(f.Edges[e].From) - 1; !holds(end) {
+						a.list(a.edgeSite(e), v, a.locAt(v, end), here)
+					}
+				}
 			}
-			to := a.locAt(v, a.start(b))
-			for _, e := range mach.Of(f.Preds, f.Blocks[b].Preds) {
-				from := a.locAt(v, a.end(f.Edges[e].From)-1)
-				if to.IsReg() {
-					a.list(a.edgeSite(e), v, from, to)
-				} else {
-					a.leave(a.edgeSite(e), from, f.Edges[e].Weight)
+			for e := f.Blocks[b].Succs.Start; e < f.Blocks[b].Succs.End && holds(a.end(b)-1); e++ {
+				start := a.start(f.Edges[e].To)
+				if !holds(start) && start != value.def && value.liveAt(start) && !a.locAt(v, start).IsReg() {
+					a.leave(a.edgeSite(e), here, f.Edges[e].Weight)
 				}
 			}
 		}

@@ -44,9 +44,10 @@ var cuts = [...]cut{aroundCalls, atLoops, whereFree, whereFree, withinBlocks}
 
 // part is a bundle in the making.
 type part struct {
-	spans []span
-	uses  []use
-	size  struct{ nodes, uses int }
+	spans  []span
+	uses   []use
+	size   struct{ nodes, uses int }
+	bundle bundleID
 }
 
 func (a *Allocator) split(id bundleID) {
@@ -89,7 +90,7 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 		}
 		common &= n.regs
 	}
-	if how == aroundCalls && common != 0 {
+	if how == aroundCalls && common != 0 && !g.isPartial {
 		return false
 	}
 
@@ -98,7 +99,7 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 			g.join(l)
 		}
 	}
-	divided := false
+	divided := g.isPartial
 	for i := range int32(len(g.nodes)) {
 		g.nodes[i].region = g.regionOf(i)
 		divided = divided || g.nodes[i].region != 0
@@ -165,6 +166,7 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 			continue
 		}
 		part := a.newPart(id, p.spans, p.uses)
+		a.parts[i].bundle = part
 		if int32(i) == rest {
 			a.bundles[part].nextCut = uint8(len(cuts) - 1)
 			a.waiting.push(part, a.bundles[part].gain)
@@ -172,6 +174,7 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 			a.created = append(a.created, part)
 		}
 	}
+	a.introduceNeighbours()
 	slices.SortFunc(a.created, func(x, y bundleID) int {
 		return cmp.Or(cmp.Compare(a.bundles[y].gain, a.bundles[x].gain), cmp.Compare(x, y))
 	})
@@ -181,6 +184,24 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 	for _, n := range g.nodes {
 		if !n.inReg && how != whereFree {
 			a.isolateUses(id, n.vreg, mach.Of(uses, n.uses))
+		}
+	}
+}
+
+// introduceNeighbours tells each new part across which border it would most like to keep its register.
+func (a *Allocator) introduceNeighbours() {
+	g := &a.graph
+	for i := range g.links {
+		l := &g.links[i]
+		from, to := &g.nodes[l.from], &g.nodes[l.to]
+		if from.region == to.region || !from.inReg || !to.inReg {
+			continue
+		}
+		ends := [...]bundleID{a.parts[from.region].bundle, a.parts[to.region].bundle}
+		for k, id := range ends {
+			if b := &a.bundles[id]; l.weight > b.borderWeight {
+				b.neighbour, b.borderWeight = ends[1-k], l.weight
+			}
 		}
 	}
 }

@@ -6,7 +6,11 @@
 // has no undefined behaviour: whatever may be assumed is one of the [Flags].
 package ssa
 
-import "github.com/honejit/hone/internal/dense"
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/dense"
+)
 
 // Func is a function. The zero Func is ready for [Func.Reset].
 type Func struct {
@@ -82,6 +86,11 @@ func (f *Func) Reset(name string, signature *Signature, pointer Type) {
 	for _, t := range signature.Params {
 		f.AddParam(Entry, t)
 	}
+}
+
+// Reserve makes room for n more values, which saves copying the tables of a large function as they grow.
+func (f *Func) Reserve(n int) {
+	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, n), slices.Grow(f.Pos, n), slices.Grow(f.Home, n)
 }
 
 // Inst returns the instruction that computes v.

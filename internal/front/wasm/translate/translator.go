@@ -102,6 +102,7 @@ func (t *translator) start(f *ssa.Func, signature *ssa.Signature) []ssa.Value {
 func (t *translator) body(f *ssa.Func, source *module.Func) {
 	signature := &t.unit.signatures[source.Type]
 	params := t.start(f, signature)
+	f.Reserve(len(source.Body) / 3) // about as many values as a body usually has
 	t.Pos = ssa.Pos(source.Offset)
 	t.locals.declare(signature.Params, t.reader.Open(source))
 	for i, param := range params {
