@@ -47,7 +47,8 @@ type assembler struct {
 type fields struct {
 	opcode   byte
 	reg, v   uint8 // ModRM.reg and VEX.vvvv
-	rm       *arg
+	rm       arg   // a copy: a pointer would move every instruction's operands to the heap
+	hasRM    bool
 	rex      uint8 // W, R, X and B
 	needsREX bool  // even if it is empty, to name the low byte of rsp, rbp, rsi or rdi
 	imm      int64
@@ -76,7 +77,7 @@ func (a *assembler) emit(op mach.Opcode, size uint8, args ...arg) {
 		a.appendPrefixes(f.code, size, &parts)
 	}
 	a.Bytes = append(a.Bytes, parts.opcode)
-	if parts.rm != nil {
+	if parts.hasRM {
 		a.appendModRM(&parts)
 	}
 	if parts.immSize != 0 {
@@ -118,7 +119,7 @@ func (p *fields) gather(f *form, size uint8, args []arg) {
 }
 
 func (p *fields) gatherRM(operand *arg) {
-	p.rm = operand
+	p.rm, p.hasRM = *operand, true
 	if operand.kind <= memArg && operand.reg != mach.NoReg {
 		p.rex |= operand.reg.Number() >> 3 * rexB
 	}
@@ -179,7 +180,7 @@ const (
 
 func (a *assembler) appendModRM(p *fields) {
 	modRM := p.reg << 3
-	switch rm := p.rm; rm.kind {
+	switch rm := &p.rm; rm.kind {
 	case regArg:
 		a.Bytes = append(a.Bytes, 0xC0|modRM|rm.reg.Number()&7)
 	case memArg:
