@@ -3,6 +3,7 @@ package amd64_test
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -181,4 +182,24 @@ func TestBaselineCodeNeedsNoExtension(t *testing.T) {
 	if !slices.ContainsFunc(instructions(randomFunctions(t, modern, 10)), needsExtension) {
 		t.Error("no extension was noticed in x86-64-v3 code either")
 	}
+}
+
+func TestOmittingTextChangesNothingElse(t *testing.T) {
+	unit := randomUnit{irgen.New(1, irgen.Options{})}
+	inspector := compile.NewInspector(unit, compile.Options{Platform: modern})
+	eachListing(t, unit, compile.Options{Platform: modern}, func(r *compile.Report) {
+		if _, err := inspector.Compile(r.Symbol); err != nil {
+			t.Fatal(err)
+		}
+		bare, err := inspector.List(false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range r.Listing.Lines {
+			r.Listing.Lines[i].Text = ""
+		}
+		if !reflect.DeepEqual(bare.Lines, r.Listing.Lines) {
+			t.Errorf("without text the lines are\n%+v\nand with it\n%+v", bare.Lines, r.Listing.Lines)
+		}
+	})
 }
