@@ -11,6 +11,7 @@ import (
 // were encoded. Its unexported methods do nothing on a nil Listing.
 type Listing struct {
 	Lines []Line
+	Data  []Datum // what follows the instructions, from the next multiple of 16
 	// FuncName gives the names by which instructions refer to functions.
 	FuncName func(ssa.Symbol) string
 	// OmitText leaves every line's Text empty, which is much quicker when only scores and counts are wanted.
@@ -24,15 +25,23 @@ type Listing struct {
 
 // Line is a label, an instruction or padding.
 type Line struct {
-	Kind   LineKind
-	Label  Label
-	Text   string // of an instruction, in the syntax of the target's assembler
-	Remark string
-	Offset int
-	Bytes  []byte
-	Weight float32 // executions per call of the function
-	Cycles float32 // estimated for one execution; above zero for every instruction
-	Pos    ssa.Pos
+	Kind     LineKind
+	Label    Label
+	Text     string // of an instruction, in the syntax of the target's assembler
+	Verbatim bool   // the text is inline assembly, and has no bytes
+	Remark   string
+	Offset   int
+	Bytes    []byte
+	Weight   float32 // executions per call of the function
+	Cycles   float32 // estimated for one execution; above zero for every instruction
+	Pos      ssa.Pos
+}
+
+// Datum is a constant, or a table of the 32-bit distances from its label to others.
+type Datum struct {
+	Label   Label
+	Bytes   []byte
+	Targets []Label
 }
 
 // LineKind says what a Line is.
@@ -47,20 +56,14 @@ const (
 
 func (l Label) String() string { return ".L" + strconv.Itoa(int(l)) }
 
-// List adds the text of the instruction appended next. Call it only if e.Listing is set.
-func (e *Emitter) List(text string) {
-	l := e.Listing
-	if l.OmitText {
-		text = ""
+// List adds the instruction appended next, and makes its text only if the listing keeps it. Call it only if e.Listing is set.
+func (e *Emitter) List(work Work, text func() string) {
+	l, line := e.Listing, Line{}
+	if !l.OmitText {
+		line.Text = text()
 	}
-	l.block.steps = append(l.block.steps, step{Work: simpleWork, line: int32(len(l.Lines))})
-	l.add(Line{Text: text}, len(e.Bytes))
-}
-
-// Describe gives the work of the instruction listed last, which otherwise counts as a simple one.
-func (e *Emitter) Describe(work Work) {
-	steps := e.Listing.block.steps
-	steps[len(steps)-1].Work = work
+	l.block.steps = append(l.block.steps, step{Work: work, line: int32(len(l.Lines))})
+	l.add(line, len(e.Bytes))
 }
 
 // PerfScore estimates the cycles that one call spends in the function itself.
@@ -96,6 +99,19 @@ func (l *Listing) at(pos ssa.Pos) {
 func (l *Listing) remark(text string) {
 	if l != nil {
 		l.Lines[len(l.Lines)-1].Remark = text
+	}
+}
+
+func (l *Listing) addData(label Label, bytes []byte) {
+	if l != nil {
+		l.Data = append(l.Data, Datum{Label: label, Bytes: slices.Clone(bytes)})
+	}
+}
+
+func (l *Listing) addTarget(target Label) {
+	if l != nil {
+		table := &l.Data[len(l.Data)-1]
+		table.Targets = append(table.Targets, target)
 	}
 }
 

@@ -2,6 +2,9 @@ package codegen
 
 import (
 	"math/bits"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 )
@@ -62,8 +65,16 @@ type Work struct {
 	Address       mach.RegSet // what a load waits for
 }
 
-// simpleWork stands for an instruction that its target does not describe.
-var simpleWork = Work{Cost: Cost{MicroOps: 1, Latency: 1, Unit: IntUnit, Busy: 0.25}}
+// Names are patterns for [path.Match], with spaces between them, by which a table of costs picks out instructions.
+type Names string
+
+// Match reports whether any of the patterns matches a mnemonic.
+func (n Names) Match(mnemonic string) bool {
+	return slices.ContainsFunc(strings.Fields(string(n)), func(pattern string) bool {
+		matches, _ := path.Match(pattern, mnemonic) // a malformed pattern matches nothing
+		return matches
+	})
+}
 
 // step is an instruction of the block being scored.
 type step struct {

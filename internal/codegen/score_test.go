@@ -14,8 +14,7 @@ func listBlock(weight float32, block []Work) *Listing {
 	e := Emitter{Listing: new(Listing)}
 	e.Listing.enter(weight)
 	for _, work := range block {
-		e.List("")
-		e.Describe(work)
+		e.List(work, func() string { return "" })
 	}
 	e.Listing.endCode(0)
 	return e.Listing
@@ -63,7 +62,8 @@ func TestRemovingAnInstructionLowersTheScore(t *testing.T) {
 		block := make([]Work, 1+random.IntN(20))
 		for i := range block {
 			cost := Cost{1, uint8(random.IntN(6)), Unit(random.IntN(int(loadUnit))), float32(random.IntN(5)) / 4}
-			block[i] = Work{Cost: cost, Stores: random.IntN(6) == 0, Reads: register() | register(), Writes: register()}
+			block[i] = Work{Cost: cost, Stores: random.IntN(6) == 0, Reads: register(), Writes: register()}
+			block[i].Reads |= register()
 			if random.IntN(4) == 0 {
 				block[i].Loads, block[i].Address = true, register()
 			}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -28,6 +29,19 @@ func Tool(t testing.TB, name string) string {
 		Missing(t, name)
 	}
 	return path
+}
+
+// Pipe runs a program on PATH with some input, and returns its output.
+func Pipe(t testing.TB, input, name string, args ...string) string {
+	t.Helper()
+	var complaints strings.Builder
+	command := exec.CommandContext(t.Context(), Tool(t, name), args...)
+	command.Stdin, command.Stderr = strings.NewReader(input), &complaints
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%.4000s", name, err, &complaints)
+	}
+	return string(output)
 }
 
 // SpecScripts returns the paths of the WebAssembly 2.0 test suite's scripts,

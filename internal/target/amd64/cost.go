@@ -1,9 +1,7 @@
 package amd64
 
 import (
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/honejit/hone/internal/codegen"
@@ -47,7 +45,7 @@ const (
 
 // class is a set of forms that the perf score does not tell apart.
 type class struct {
-	names   string // patterns for [path.Match]
+	names   codegen.Names
 	cost    codegen.Cost
 	effects effects
 }
@@ -127,12 +125,7 @@ func classify(f *form) class {
 }
 
 func findClass(table []class, name string) class {
-	return table[slices.IndexFunc(table, func(c class) bool {
-		return slices.ContainsFunc(strings.Fields(c.names), func(pattern string) bool {
-			matches, _ := path.Match(pattern, name) // a test checks the patterns
-			return matches
-		})
-	})]
+	return table[slices.IndexFunc(table, func(c class) bool { return c.names.Match(name) })]
 }
 
 // regsIf returns the set of r if e includes the effect, and otherwise the empty set.

@@ -12,7 +12,7 @@ import (
 
 func TestClassesAreWellFormed(t *testing.T) {
 	for _, c := range slices.Concat(integerClasses, vectorClasses) {
-		for _, pattern := range strings.Fields(c.names) {
+		for _, pattern := range strings.Fields(string(c.names)) {
 			if _, err := path.Match(pattern, ""); err != nil || c.cost.MicroOps == 0 {
 				t.Errorf("%s: %+v, %v", pattern, c.cost, err)
 			}

@@ -7,29 +7,18 @@ import (
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
-	"github.com/honejit/hone/internal/ssa"
 )
 
 func (a *assembler) list(op mach.Opcode, size uint8, args []arg) {
-	a.listWork(describe(op, args), func() string { return a.format(&forms[op], size, args) })
+	a.List(describe(op, args), func() string { return a.format(&forms[op], size, args) })
 }
 
 func (a *assembler) listCall(to arg) {
-	a.listWork(describe(callTo, nil), func() string { return "call " + a.formatTarget(to) })
+	a.List(describe(callTo, nil), func() string { return "call " + a.formatTarget(to) })
 }
 
 func (a *assembler) listJump(cc cond, to codegen.Label) {
-	a.listWork(describeJump(cc), func() string { return "j" + condNames[cc] + " " + to.String() })
-}
-
-// listWork makes the text only if the listing keeps it.
-func (a *assembler) listWork(work codegen.Work, text func() string) {
-	if a.Listing.OmitText {
-		a.List("")
-	} else {
-		a.List(text())
-	}
-	a.Describe(work)
+	a.List(describeJump(cc), func() string { return "j" + condNames[cc] + " " + to.String() })
 }
 
 // format returns an instruction in Intel syntax, as the GNU and LLVM assemblers read it.
@@ -55,7 +44,8 @@ func (a *assembler) formatOperand(kind operandKind, size uint8, operand arg) str
 		return formatNumber(operand.value)
 	case memArg:
 		return sizeNames[kind.memorySize(size)] + formatAddress(operand)
-	case labelArg, symbolArg:
+	}
+	if operand.kind >= labelArg {
 		return sizeNames[kind.memorySize(size)] + "[rip + " + a.formatTarget(operand) + "]"
 	}
 	switch kind {
@@ -94,11 +84,9 @@ func formatAddress(m arg) string {
 	return "[" + strings.Replace(strings.Join(terms, " + "), "+ -", "- ", 1) + "]"
 }
 
-func symbolOf(operand arg) ssa.Symbol { return ssa.Symbol(operand.value) }
-
 func (a *assembler) formatTarget(to arg) string {
-	if to.kind == symbolArg {
-		return strconv.Quote(a.Listing.FuncName(symbolOf(to)))
+	if to.kind >= symbolArg {
+		return a.formatSymbol(to)
 	}
 	return codegen.Label(to.value).String()
 }

@@ -1,9 +1,7 @@
 package amd64_test
 
 import (
-	"bytes"
 	"fmt"
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,19 +13,6 @@ import (
 
 const intelSyntax = ".intel_syntax noprefix\n"
 
-// pipe runs an LLVM tool on input.
-func pipe(t *testing.T, input, tool string, args ...string) string {
-	t.Helper()
-	var complaints bytes.Buffer
-	command := exec.CommandContext(t.Context(), testenv.Tool(t, tool), args...)
-	command.Stdin, command.Stderr = strings.NewReader(input), &complaints
-	output, err := command.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%.4000s", tool, err, &complaints)
-	}
-	return string(output)
-}
-
 // decoded is an instruction as LLVM reads it.
 type decoded struct {
 	offset int
@@ -37,8 +22,8 @@ type decoded struct {
 // disassemble assembles source, and returns the instructions in the result.
 func disassemble(t *testing.T, source string) (insts []decoded) {
 	t.Helper()
-	object := pipe(t, intelSyntax+source, "llvm-mc-19", "-triple=x86_64-linux", "-filetype=obj")
-	dump := pipe(t, object, "llvm-objdump-19", "-dz", "-Mintel", "--no-show-raw-insn", "--no-print-imm-hex", "-")
+	object := testenv.Pipe(t, intelSyntax+source, "llvm-mc-19", "-triple=x86_64-linux", "-filetype=obj")
+	dump := testenv.Pipe(t, object, "llvm-objdump-19", "-dz", "-Mintel", "--no-show-raw-insn", "--no-print-imm-hex", "-")
 	for line := range strings.Lines(dump) {
 		address, text, _ := strings.Cut(line, ":")
 		if offset, err := strconv.ParseInt(strings.TrimSpace(address), 16, 0); err == nil {

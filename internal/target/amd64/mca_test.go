@@ -109,7 +109,7 @@ func compareWithMCA(t *testing.T, blocks []block) {
 	for _, b := range blocks {
 		source = fmt.Appendf(source, "# LLVM-MCA-BEGIN\n%s# LLVM-MCA-END\n", b.text)
 	}
-	report := pipe(t, string(source), "llvm-mca-19", "-mtriple=x86_64-linux", "-mcpu="+mcaCPU,
+	report := testenv.Pipe(t, string(source), "llvm-mca-19", "-mtriple=x86_64-linux", "-mcpu="+mcaCPU,
 		fmt.Sprint("-iterations=", mcaIterations), "-instruction-info=false", "-resource-pressure=false")
 	totals := totalCyclesPattern.FindAllStringSubmatch(report, -1)
 	if len(blocks) < 200 || len(totals) != len(blocks) {

@@ -34,9 +34,13 @@ const (
 // refer appends an instruction that holds the distance to a label. It has at most one register.
 func (e *emitter) refer(in inst, r mach.Reg, to codegen.Label) {
 	if e.Listing != nil {
-		e.List(format(in, []mach.Reg{r}, to.String()))
+		e.list(in, []mach.Reg{r}, to.String)
 	}
-	e.AddBranch(codegen.BranchKind(uint32(in.Op)<<16|uint32(r.Number())<<11|uint32(in.Imm)<<5|uint32(in.Size)), to)
+	e.AddBranch(pack(in, r), to)
+}
+
+func pack(in inst, r mach.Reg) codegen.BranchKind {
+	return codegen.BranchKind(uint32(in.Op)<<16 | uint32(r.Number())<<11 | uint32(in.Imm)<<5 | uint32(in.Size))
 }
 
 func unpack(kind codegen.BranchKind) (inst, mach.Reg) {
@@ -46,7 +50,7 @@ func unpack(kind codegen.BranchKind) (inst, mach.Reg) {
 // referToSymbol notes that the bytes appended next are an instruction on r with a function's address.
 func (e *emitter) referToSymbol(kind codegen.RefKind, in inst, r mach.Reg) {
 	if e.Listing != nil {
-		e.List(format(in, []mach.Reg{r}, strconv.Quote(e.Listing.FuncName(ssa.Symbol(in.Imm)))))
+		e.list(in, []mach.Reg{r}, func() string { return strconv.Quote(e.Listing.FuncName(ssa.Symbol(in.Imm))) })
 	}
 	e.Relocate(kind, ssa.Symbol(in.Imm))
 	e.sum = indexedBase{}
@@ -63,7 +67,7 @@ func (t *target) BranchSize(kind codegen.BranchKind, distance int) int {
 	case in.form().reaches(distance):
 		return instSize
 	case in.form().isConditional():
-		return instSize + t.BranchSize(codegen.BranchKind(jump)<<16, distance-instSize)
+		return instSize + t.BranchSize(pack(jump.plain(), 0), distance-instSize)
 	case opcode(in.Op) == jump:
 		return farSize + instSize
 	}
@@ -77,7 +81,7 @@ func (t *target) AppendBranch(code []byte, kind codegen.BranchKind, size, distan
 		return appendNear(code, in, r, distance)
 	case in.form().isConditional():
 		code = appendNear(code, in.as(in.form().other), r, size)
-		return t.AppendBranch(code, codegen.BranchKind(jump)<<16, size-instSize, distance-instSize)
+		return t.AppendBranch(code, pack(jump.plain(), 0), size-instSize, distance-instSize)
 	case opcode(in.Op) == jump:
 		return appendInst(appendFar(code, adr.of(ssa.I64), x16, distance), br.plain(), x16)
 	default:

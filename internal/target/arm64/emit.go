@@ -16,12 +16,17 @@ type emitter struct {
 // emit appends a real instruction.
 func (e *emitter) emit(in inst, regs ...mach.Reg) {
 	if e.Listing != nil {
-		e.List(format(in, regs))
+		e.list(in, regs, func() string { return "" })
 	}
 	e.Bytes = appendInst(e.Bytes, in, regs...)
 	if opcode(in.Op) == blr || len(regs) > 0 && e.sum.involves(regs[0]) {
 		e.sum = indexedBase{}
 	}
+}
+
+// list adds an instruction to the listing. Its label or symbol, if it has one, is what to returns.
+func (e *emitter) list(in inst, regs []mach.Reg, to func() string) {
+	e.List(describe(in, regs), func() string { return format(in, regs, to()) })
 }
 
 // registersOf returns the registers that an instruction names, followed by NoReg.

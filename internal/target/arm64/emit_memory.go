@@ -41,21 +41,21 @@ func (e *emitter) accessAnywhere(a *access, in inst, regs registerList) {
 	if base == sp {
 		offset += int64(e.Frame.Slots)
 	}
-	real := in.as(a.indexed)
+	final := in.as(a.indexed)
 	switch {
 	case index == mach.NoReg:
-		real, base, index = e.reach(a, base, offset)
+		final, base, index = e.reach(a, base, offset)
 	case offset != 0 || in.Disp != 0 && int(in.Disp) != in.log2Size():
 		if sum := (indexedBase{e.Block(), base, index, in.modifier(), in.Disp}); e.sum != sum {
 			e.emit(add.extended.of(ssa.I64).by(in.modifier(), int64(in.Disp)), x16, base, index)
 			e.sum = sum
 		}
-		real, base, index = e.reach(a, x16, offset)
+		final, base, index = e.reach(a, x16, offset)
 	}
 	if in.Traits&mach.MayFault != 0 {
 		e.MayFault()
 	}
-	e.emit(real, data, base, index)
+	e.emit(final, data, base, index)
 }
 
 // access loads or stores at any offset from a base.

@@ -2,6 +2,7 @@ package arm64
 
 import (
 	"encoding/binary"
+	"iter"
 	"strings"
 
 	"github.com/honejit/hone/internal/codegen/mach"
@@ -55,14 +56,26 @@ func row(name string, bits uint32, l layout) opcode {
 	return addForm(form{name: name, bits: bits, layout: l})
 }
 
-func encode(in inst, regs []mach.Reg) uint32 {
-	f := in.form()
-	word := f.bits | f.sizes.bits[in.log2Size()]
-	for _, field := range f.fields {
-		if field.place != 0 {
-			word, regs = word|uint32(regs[0].Number())*field.place, regs[1:]
+// operands yields each field of the instruction with its register, or with NoReg if it takes none.
+func (in inst) operands(regs []mach.Reg) iter.Seq2[*field, mach.Reg] {
+	return func(yield func(*field, mach.Reg) bool) {
+		rest := regs
+		for _, field := range in.form().fields {
+			r := mach.NoReg
+			if field.place != 0 {
+				r, rest = rest[0], rest[1:]
+			}
+			if !yield(field, r) {
+				return
+			}
 		}
-		if field.encode != nil {
+	}
+}
+
+func encode(in inst, regs []mach.Reg) uint32 {
+	word := in.form().bits | in.form().sizes.bits[in.log2Size()]
+	for field, r := range in.operands(regs) {
+		if word |= uint32(r.Number()) * field.place; field.encode != nil {
 			word |= field.encode(in)
 		}
 	}
@@ -74,18 +87,13 @@ func appendInst(code []byte, in inst, regs ...mach.Reg) []byte {
 }
 
 // format returns an instruction's text. Its label or symbol, if it has one, is to.
-func format(in inst, regs []mach.Reg, to ...string) string {
+func format(in inst, regs []mach.Reg, to string) string {
 	var texts []string
-	for _, field := range in.form().fields {
-		r := mach.NoReg
-		if field.place != 0 {
-			r, regs = regs[0], regs[1:]
-		}
+	for field, r := range in.operands(regs) {
 		texts = append(texts, field.format(in, r))
 	}
-	operands := strings.Replace(strings.Join(texts, ", "), ", #0]", "]", 1)
-	if len(texts) > 0 && len(to) > 0 {
-		operands += ", "
+	if to != "" {
+		texts = append(texts, to)
 	}
-	return strings.TrimSpace(in.form().name + " " + operands + strings.Join(to, ""))
+	return strings.TrimSpace(in.form().name + " " + strings.Replace(strings.Join(texts, ", "), ", #0]", "]", 1))
 }

@@ -1,0 +1,114 @@
+package arm64
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/mach"
+)
+
+// effects say how an instruction treats its registers. With none it writes the first, and reads the others.
+type effects uint8
+
+const (
+	inspects effects = 1 << iota // reads the first too, and writes none
+	updates                      // reads and writes the first
+	setsFlags
+	testsFlags
+	loadsMemory
+	storesMemory
+)
+
+// class is a set of forms that the perf score does not tell apart.
+type class struct {
+	names   codegen.Names
+	latency uint8
+	unit    codegen.Unit
+	busy    float32
+	effects effects
+}
+
+// The classes have round figures for Arm's Neoverse N1, which has three integer and two vector pipes.
+// A form is in the first class that matches its name.
+var (
+	commonClasses = []class{
+		{"ld*", 0, codegen.NoUnit, 0, loadsMemory},
+		{"st*", 0, codegen.NoUnit, 0, inspects | storesMemory},
+		{"b.*", 1, codegen.BranchUnit, 1, testsFlags},
+		{"b bl br blr ret cb*z tb*z", 1, codegen.BranchUnit, 1, inspects},
+	}
+	integerClasses = []class{
+		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, inspects | setsFlags},
+		{"ccmp", 1, codegen.IntUnit, 1.0 / 3, inspects | setsFlags | testsFlags},
+		{"cs*", 1, codegen.IntUnit, 1.0 / 3, testsFlags},
+		{"movk", 1, codegen.IntUnit, 1.0 / 3, updates},
+		{"?mulh", 5, codegen.MultiplyUnit, 4, 0},
+		{"*mul* madd msub", 3, codegen.MultiplyUnit, 2, 0},
+		{"?div", 12, codegen.DivideUnit, 12, 0},
+		{"*", 1, codegen.IntUnit, 1.0 / 3, 0},
+	}
+	vectorClasses = []class{
+		{"fcmp", 2, codegen.VectorUnit, 1, inspects | setsFlags},
+		{"fcsel", 2, codegen.VectorUnit, 0.5, testsFlags},
+		{"fmul", 3, codegen.VectorUnit, 0.5, 0},
+		{"fdiv fsqrt", 12, codegen.DivideUnit, 7, 0},
+		{"fcvt* ?cvtf frint? addv ?addlp", 4, codegen.VectorUnit, 1, 0},
+		{"umlal* *xt*n2", 4, codegen.VectorUnit, 1, updates},
+		{"*mul* ?qxt*", 4, codegen.VectorUnit, 1, 0},
+		{"bsl tbx sli", 2, codegen.VectorUnit, 0.5, updates},
+		{"*sh[lr] ?xtl* ?mov", 2, codegen.VectorUnit, 1, 0},
+		{"*", 2, codegen.VectorUnit, 0.5, 0},
+	}
+)
+
+// classes is indexed by opcode, and then by whether the instruction names a vector register.
+// It is worked out when the first listing needs it.
+var classes = sync.OnceValue(func() [][mach.NumClasses]class {
+	byOpcode := make([][mach.NumClasses]class, len(forms))
+	for kind, table := range [...][]class{slices.Concat(commonClasses, integerClasses), slices.Concat(commonClasses, vectorClasses)} {
+		for op := range forms {
+			byOpcode[op][kind] = table[slices.IndexFunc(table, func(c class) bool { return c.names.Match(forms[op].name) })]
+		}
+	}
+	byOpcode[ins][mach.Vector].effects, byOpcode[insLane][mach.Vector].effects = updates, updates
+	return byOpcode
+})
+
+// describe returns the work of an instruction.
+func describe(in inst, regs []mach.Reg) codegen.Work {
+	var first, others, address mach.RegSet
+	for field, r := range in.operands(regs) {
+		switch {
+		case r == sp: // or zero; the number stands for the flags in a Work
+		case field == openBase || field == closedBase || field == indexRm:
+			address |= r.Set()
+		case field.place == rd || field.place == ra && in.form().name == "ldp":
+			first |= r.Set()
+		default:
+			others |= r.Set()
+		}
+	}
+	kind := mach.General
+	if (first|others)&mach.Vector.Set() != 0 {
+		kind = mach.Vector
+	}
+	c := &classes()[in.Op][kind]
+	w := codegen.Work{
+		Cost:  codegen.Cost{MicroOps: 1, Latency: c.latency, Unit: c.unit, Busy: c.busy},
+		Loads: c.effects&loadsMemory != 0, Stores: c.effects&storesMemory != 0,
+		Reads:  others | c.effects.regsIf(inspects|updates, first) | c.effects.regsIf(testsFlags, codegen.Flags.Set()),
+		Writes: first&^c.effects.regsIf(inspects, first) | c.effects.regsIf(setsFlags, codegen.Flags.Set()),
+	}
+	if w.Loads {
+		w.Address = address
+	}
+	return w
+}
+
+func (e effects) regsIf(wanted effects, regs mach.RegSet) mach.RegSet {
+	if e&wanted == 0 {
+		return 0
+	}
+	return regs
+}
