@@ -75,11 +75,12 @@ func canonical(text string) string {
 	case "rol", "ror", "shl", "shr", "sar":
 		operands = append(operands, "1")[:2]
 	case "xchg":
+		if rest == "rax, rax" || rest == "ax, ax" {
+			return canonical("nop")
+		}
 		if operands[0] > operands[1] {
 			operands[0], operands[1] = operands[1], operands[0]
 		}
-	case "nop":
-		name, operands = "xchg", []string{"rax", "rax"}
 	}
 	return name + " " + strings.Join(operands, ", ")
 }
