@@ -59,7 +59,7 @@ func (a *Allocator) assignAll() {
 	}
 	for len(a.waiting) > 0 {
 		id := a.waiting.pop()
-		if !a.takeFree(id) {
+		if a.bundles[id].isVast() || !a.takeFree(id) {
 			a.split(id)
 		}
 	}
@@ -127,7 +127,7 @@ func (a *Allocator) chooseUsable() {
 func (a *Allocator) place(id bundleID) {
 	for a.homeless = append(a.homeless, id); len(a.homeless) > 0; {
 		id := dense.Pop(&a.homeless)
-		if !a.takeFree(id) && !a.takeByEvicting(id) {
+		if a.bundles[id].isVast() || !a.takeFree(id) && !a.takeByEvicting(id) {
 			a.waiting.push(id, a.bundles[id].gain)
 		}
 	}

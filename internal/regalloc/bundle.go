@@ -145,6 +145,13 @@ func (b *bundle) measure() {
 	b.density = b.gain / (float32(b.size) + sizeBias)
 }
 
+// isVast reports whether b is so long for its uses that it is split without a
+// try at a register, which would take time in proportion to its length.
+func (b *bundle) isVast() bool {
+	const instsPerUse = 1000
+	return b.nextCut == 0 && b.density != unyielding && int(b.size/int32(pointsPerInst)) > instsPerUse*(len(b.uses)+1)
+}
+
 // newPart adds a bundle with part of another's spans and uses. It may move a.bundles.
 func (a *Allocator) newPart(whole bundleID, spans []span, uses []use) bundleID {
 	from := &a.bundles[whole]

@@ -12,7 +12,8 @@ import (
 type flowGraph struct {
 	nodes     []node // in order
 	links     []link
-	isPartial bool         // stretches far from any use were left out, and so to the stack
+	isPartial bool // stretches far from any use were left out, and so to the stack
+	hasCycle  bool
 	kept      []mach.Range // of blocks
 
 	lastNode []int32 // by block: the node that ends it, if nodes agrees
@@ -57,7 +58,8 @@ const (
 // buildFlowGraph takes time in proportion to the bundle's spans and uses.
 func (a *Allocator) buildFlowGraph(b *bundle) {
 	g := &a.graph
-	g.nodes, g.links, g.hottest, g.isPartial = g.nodes[:0], g.links[:0], g.hottest[:0], false
+	g.nodes, g.links, g.hottest = g.nodes[:0], g.links[:0], g.hottest[:0]
+	g.isPartial, g.hasCycle = false, false
 	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
 	kept, nextUse := a.blocksWorthKeeping(b), int32(0)
 	for _, s := range b.spans {
@@ -159,6 +161,7 @@ func (g *flowGraph) link(from, to int32, weight float32) {
 	g.links = append(g.links, link{from, to, target.firstIn, source.firstOut, weight})
 	source.firstOut = int32(len(g.links) - 1)
 	target.firstIn = source.firstOut
+	g.hasCycle = g.hasCycle || to <= from
 }
 
 func (g *flowGraph) regionOf(i int32) int32 {

@@ -94,7 +94,7 @@ func (o *occupancy) take(r mach.Reg, spans []span, id bundleID) {
 				first.points |= points
 				continue
 			}
-			o.tenants = append(o.tenants, tenant{points, id, c.firstTenant[r]})
+			*dense.Extend(&o.tenants) = tenant{points, id, c.firstTenant[r]}
 			c.firstTenant[r] = int32(len(o.tenants) - 1)
 		}
 	}

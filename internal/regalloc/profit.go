@@ -16,7 +16,7 @@ import (
 // which moves each load as late, and each store as early, as is free.
 
 const (
-	sweeps   = 3    // each carries the chances once more around every loop
+	sweeps   = 2    // each carries the chances once more around every loop
 	moveCost = 0.25 // of a move between registers, in loads
 )
 
@@ -102,7 +102,7 @@ func (g *flowGraph) estimateChances() {
 			}
 		}
 	}
-	for range sweeps {
+	for sweep := 0; sweep == 0 || g.hasCycle && sweep < sweeps; sweep++ {
 		for i := range g.nodes {
 			if n := &g.nodes[i]; n.regs != 0 && n.uses.Len() == 0 {
 				var flow float32

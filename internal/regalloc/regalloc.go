@@ -51,7 +51,7 @@ var (
 	coalesceKnob = tuning.NewSwitch("allocate.coalesce", true, "Give values that are copied to each other one register")
 	spillAllKnob = tuning.NewSwitch("allocate.spill-all", false, "Stress test: keep every value on the stack between its uses")
 	limitKnob    = tuning.NewNumber("allocate.registers", 0, "Stress test: keep values in only this many registers of each class; 0 is all")
-	livenessKnob = tuning.NewNumber("allocate.liveness-budget", 64, "Steps of liveness analysis for each instruction, after which long-lived values stay on the stack")
+	livenessKnob = tuning.NewNumber("allocate.liveness-budget", 48, "Steps of liveness analysis for each instruction, after which long-lived values stay on the stack")
 
 	coalescedMetric = tuning.NewMetric("copies_coalesced", "Copies removed by giving both values one register")
 	evictedMetric   = tuning.NewMetric("bundles_evicted", "Live ranges that lost their register to a busier one")
