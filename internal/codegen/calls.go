@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -14,6 +16,19 @@ type places struct {
 	regs  [mach.NumClasses][]mach.Reg // those still free
 	area  mach.LocKind
 	stack int
+	// aligned says that a value on the stack is aligned to its size.
+	aligned bool
+}
+
+func (s *Selector) places(area mach.LocKind) places {
+	return places{regs: s.Out.Registers.Args, area: area, aligned: s.c != nil}
+}
+
+// bytes returns the offset of an argument that is bytes on the stack.
+func (p *places) bytes(passing ssa.Passing) int {
+	offset := alignUp(p.stack, max(int(passing.Align), 8))
+	p.stack = offset + alignUp(int(passing.Size), 8)
+	return offset
 }
 
 func (p *places) next(t ssa.Type) mach.Loc {
@@ -22,15 +37,24 @@ func (p *places) next(t ssa.Type) mach.Loc {
 		*regs = (*regs)[1:]
 		return r.Loc()
 	}
+	if p.aligned {
+		p.stack = alignUp(p.stack, mach.SpillSize(t))
+	}
 	p.stack += mach.SpillSize(t)
 	return p.area.At(p.stack - mach.SpillSize(t))
 }
 
 // receiveParams adds the function's first instruction, which defines its parameters.
 func (s *Selector) receiveParams() {
-	args := places{regs: s.Out.Registers.Args, area: mach.InIncoming}
+	args := s.places(mach.InIncoming)
 	s.operands = s.operands[:0]
-	for _, param := range s.Func.Blocks[ssa.Entry].Params {
+	for i, param := range s.Func.Blocks[ssa.Entry].Params {
+		if passing := s.Func.Signature.PassingOf(i); passing.Kind != ssa.PassValue {
+			if passing.Kind == ssa.PassBytes {
+				args.bytes(passing)
+			}
+			continue
+		}
 		data := mach.VRegData{Type: s.Func.Type(param)}
 		loc := args.next(data.Type)
 		if !s.values[param].needed {
@@ -42,23 +66,30 @@ func (s *Selector) receiveParams() {
 		s.values[param].vreg = s.Out.NewVReg(data)
 		s.operands = append(s.operands, mach.Operand{VReg: s.values[param].vreg, Mode: mach.DefFixed, Loc: loc})
 	}
+	named := len(s.operands)
+	if s.hasVaStart {
+		s.receiveUnnamed()
+	}
 	s.Emit(mach.Inst{}, s.operands...)
+	if s.c != nil {
+		s.enterC(s.operands[named:])
+	}
 }
 
 // Call adds the instruction for the current root, which is a call. The operands
 // that name the callee, if any, come first in it.
 func (s *Selector) Call(in mach.Inst, callee ...mach.Operand) {
 	f, out := s.Func, s.Out
-	args, resultTypes := f.Args(s.root), []ssa.Type{f.Pointer}
+	args, resultTypes, passing := f.Args(s.root), []ssa.Type{f.Pointer}, []ssa.Passing(nil)
 	if op := f.Inst(s.root).Op; op != ssa.OpCallHost {
-		resultTypes = f.CallSignature(s.root).Results
+		resultTypes, passing = f.CallSignature(s.root).Results, f.CallSignature(s.root).Passing
 		if op == ssa.OpCallIndirect {
 			args = args[1:]
 		}
 	}
-	at := places{regs: out.Registers.Args, area: mach.InOutgoing}
+	at := s.places(mach.InOutgoing)
 	s.operands = append(s.operands[:0], callee...)
-	s.pass(args, &at)
+	s.pass(args, passing, &at)
 
 	at.regs = out.Registers.Results
 	for i, t := range resultTypes {
@@ -70,26 +101,45 @@ func (s *Selector) Call(in mach.Inst, callee ...mach.Operand) {
 			}
 		}
 	}
-	s.pendingResults = s.pendingResults[:0]
 	out.MakesCalls, out.OutgoingSize = true, max(out.OutgoingSize, at.stack)
 	in.Traits |= mach.Calls
 	s.Emit(in, s.operands...)
+	for i := range passing {
+		if passing[i].Kind == ssa.PassLongResult {
+			s.c.PopLong(s, args[i])
+		}
+	}
+	for _, result := range s.pendingResults {
+		s.clean(result)
+	}
+	s.pendingResults = s.pendingResults[:0]
 }
 
 // Return adds the instruction for the current root, which is a return.
 func (s *Selector) Return(in mach.Inst) {
-	at := places{regs: s.Out.Registers.Args, area: mach.InIncoming}
+	for i, passing := range slices.Backward(s.Func.Signature.Passing) {
+		if passing.Kind == ssa.PassLongResult {
+			s.c.PushLong(s, s.Func.Blocks[ssa.Entry].Params[i])
+		}
+	}
+	at := s.places(mach.InIncoming)
 	for _, t := range s.Func.Signature.Params {
 		at.next(t)
 	}
 	at.regs = s.Out.Registers.Results
 	s.operands = s.operands[:0]
-	s.pass(s.Func.Args(s.root), &at)
+	s.pass(s.Func.Args(s.root), nil, &at)
 	s.Emit(in, s.operands...)
 }
 
-func (s *Selector) pass(values []ssa.Value, at *places) {
-	for _, v := range values {
+func (s *Selector) pass(values []ssa.Value, passing []ssa.Passing, at *places) {
+	for i, v := range values {
+		if len(passing) > 0 && passing[i].Kind != ssa.PassValue {
+			if passing[i].Kind == ssa.PassBytes {
+				s.c.CopyArgument(s, at.bytes(passing[i]), v, int(passing[i].Size))
+			}
+			continue
+		}
 		s.operands = append(s.operands, mach.Operand{VReg: s.Copyable(v), Mode: mach.UseFixed, Loc: at.next(s.Func.Type(v))})
 	}
 }

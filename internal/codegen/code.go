@@ -9,14 +9,35 @@ type Code struct {
 	Relocs []Reloc
 	Traps  []TrapSite
 	Frames []FrameStep
+	Unwind []UnwindStep
+	// HasAssembly says that inline assembly is missing from Bytes. Only a listing has it.
+	HasAssembly bool
 }
 
-// Reloc is a reference to a function, for the target to patch once both are placed.
+// Reloc is a reference to a symbol, to be patched once both are placed.
 type Reloc struct {
 	Offset uint32
 	Symbol ssa.Symbol
+	Addend int32
 	Kind   RefKind
+	Via    Via
 }
+
+// Via says what a reference leads to. In hone's own convention it is always Direct.
+type Via uint8
+
+// The ways to a symbol.
+const (
+	Direct          Via = iota
+	ViaPLT              // the function, or a stub that jumps to it
+	ViaGOT              // a word with its address
+	ViaThreadOffset     // a word with its distance from the thread pointer
+	ViaThreadIndex      // the argument for ThreadLocalFinder
+	ViaThreadFinder     // ThreadLocalFinder itself
+)
+
+// ThreadLocalFinder is the C library's function that finds thread-local data.
+const ThreadLocalFinder = "__tls_get_addr"
 
 // RefKind is a target's name for a way of encoding a distance in an instruction.
 type RefKind uint8

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"encoding/binary"
+	"strings"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
@@ -53,7 +54,7 @@ const RefTableEntry RefKind = 0
 // Emit lays out and encodes f. The result is overwritten by the next call.
 func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings tuning.Settings) (*Code, error) {
 	e.source, e.Func, e.target, e.Frame = source, f, target, newFrame(f)
-	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0]}
+	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0], Unwind: e.code.Unwind[:0]}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
 	e.tables, e.polls, e.noRoom = e.tables[:0], e.polls[:0], 0
@@ -216,11 +217,31 @@ func (e *Emitter) EmitTrap(code ssa.TrapCode) {
 
 // Relocate notes that the bytes appended next refer to a function.
 func (e *Emitter) Relocate(kind RefKind, symbol ssa.Symbol) {
-	e.code.Relocs = append(e.code.Relocs, Reloc{uint32(len(e.Bytes)), symbol, kind})
+	e.RelocateVia(Direct, kind, symbol, 0)
+}
+
+// RelocateVia is Relocate for any symbol of a module.
+func (e *Emitter) RelocateVia(via Via, kind RefKind, symbol ssa.Symbol, addend int32) {
+	e.code.Relocs = append(e.code.Relocs, Reloc{uint32(len(e.Bytes)), symbol, addend, kind, via})
+}
+
+// UniqueNumber stands, in inline assembly, for a number that differs in each copy of it.
+const UniqueNumber = "\x00"
+
+// Verbatim lists inline assembly, which has no bytes here.
+func (e *Emitter) Verbatim(text string) {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	if e.code.HasAssembly = true; e.Listing != nil {
+		e.List(Work{Cost: Cost{MicroOps: 1}}, func() string { return text })
+		e.Listing.Lines[len(e.Listing.Lines)-1].Verbatim = true
+	}
 }
 
 // SetDepth notes the distance from SP to the caller's SP, from here on.
 func (e *Emitter) SetDepth(depth int) {
+	e.unwind(UnwindFromSP, 0, depth)
 	frames := &e.code.Frames
 	if n := len(*frames); n > 0 && (*frames)[n-1].Offset == uint32(len(e.Bytes)) {
 		*frames = (*frames)[:n-1]
@@ -265,6 +286,7 @@ func (e *Emitter) emitData() {
 			if value := &e.Func.Consts[i]; label != 0 && mach.SpillSize(value.Type) == size {
 				align()
 				e.bind(label)
+				e.Listing.addData(label, value.Bits[:size])
 				e.Bytes = append(e.Bytes, value.Bits[:size]...)
 			}
 		}
@@ -272,8 +294,10 @@ func (e *Emitter) emitData() {
 	for _, table := range e.tables {
 		align()
 		e.bind(table.label)
+		e.Listing.addData(table.label, nil)
 		e.block = table.block
 		for _, successor := range e.source.Cases(e.source.Terminator(table.block.Source)) {
+			e.Listing.addTarget(e.Successor(int(successor)))
 			e.Refer(RefTableEntry, e.Successor(int(successor)), table.label)
 			e.Bytes = binary.LittleEndian.AppendUint32(e.Bytes, 0)
 		}
@@ -298,6 +322,7 @@ func (e *Emitter) finish() (code *Code, err error) {
 	for i := range code.Frames {
 		code.Frames[i].Offset = offsets.final(code.Frames[i].Offset)
 	}
+	e.finishUnwind()
 	e.Listing.finish(e.offsets(), code.Bytes)
 	// A step at the very end would be taken for the next function's first.
 	if n := len(code.Frames); int(code.Frames[n-1].Offset) == len(code.Bytes) {

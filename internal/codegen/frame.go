@@ -22,7 +22,7 @@ type Frame struct {
 
 func newFrame(f *mach.Func) Frame {
 	frame := Frame{Saved: f.Used & f.Registers.CalleeSaved, MustAlign: f.MakesCalls || f.SlotsSize > 0}
-	frame.Spills = alignUp(f.OutgoingSize, 16)
+	frame.Spills = alignUp(f.OutgoingSize, max(f.OutgoingAlign, 16))
 	frame.Slots = frame.Spills + f.SpillSize
 	if f.SlotsSize > 0 {
 		frame.Slots = alignUp(frame.Slots, 16)

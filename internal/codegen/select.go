@@ -37,21 +37,22 @@ type Selector struct {
 
 	pendingResults []ssa.Value // of the call that comes next
 	operands       []mach.Operand
-	slotOffsets    []int
 	indexOf        []int32 // by Block: its place in Out.Blocks
 	loopIndex      []int32 // by Loop: its place in Out.Loops
 	constants
+	cState
 }
 
 // selected is what selection knows of a value.
 type selected struct {
 	// vreg is the value's register, once it is selected. Until then users name
 	// it by the negated Value, and those names are replaced at the end.
-	vreg   mach.VReg
-	epoch  int32 // equal for two instructions of a block with no effect between them
-	uses   uint8 // stops counting at 2
-	needed bool
-	sunk   bool // another instruction has taken over its effect
+	vreg     mach.VReg
+	epoch    int32 // equal for two instructions of a block with no effect between them
+	uses     uint8 // stops counting at 2
+	needed   bool
+	readWide bool // in the C convention: its upper half may matter
+	sunk     bool // another instruction has taken over its effect
 }
 
 // MaxSlotsSize limits the bytes of a function's stack slots, so that offsets in its frame fit in 32 bits.
@@ -60,20 +61,29 @@ const MaxSlotsSize = 1 << 27
 // Select translates f into out.
 func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out *mach.Func, record *tuning.Record) error {
 	s.Func, s.Out, s.Record, s.target, s.loops = f, out, record, target, loops
-	out.Reset(target.Registers())
+	if err := s.begin(); err != nil {
+		return err
+	}
 	out.Insts, out.Operands = dense.Room(out.Insts, len(f.Insts)), dense.Room(out.Operands, 2*len(f.Insts))
 	out.VRegs = append(dense.Room(out.VRegs, len(f.Insts)), mach.VRegData{})
 	s.resetConstants()
 	s.survey()
-	if s.placeSlots(); out.SlotsSize > MaxSlotsSize {
-		return fmt.Errorf("the stack slots of %s take more than %d bytes", f.Name, MaxSlotsSize)
+	if s.c != nil {
+		s.findWideReads()
+		s.placeParams()
 	}
+	s.placeSlots()
 	s.copyGraph()
 	for i, b := range slices.Backward(loops.Order) {
 		s.selectBlock(b, &out.Blocks[i])
 	}
-	s.finish()
-	return nil
+	if max(out.SlotsSize, out.OutgoingSize) > MaxSlotsSize {
+		return fmt.Errorf("the stack slots of %s take more than %d bytes", f.Name, MaxSlotsSize)
+	}
+	if s.err == nil {
+		s.finish()
+	}
+	return s.err
 }
 
 // survey counts uses and numbers the epochs.
@@ -166,7 +176,9 @@ func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 		slices.Reverse(out.Insts[first:])
 	}
 	if b == ssa.Entry {
+		first := len(out.Insts)
 		s.receiveParams()
+		slices.Reverse(out.Insts[first:])
 	}
 	block.Insts.End = int32(len(out.Insts))
 }
@@ -175,6 +187,8 @@ func (s *Selector) selectValue(v ssa.Value) mach.VReg {
 	switch in := s.Func.Inst(v); in.Op {
 	case ssa.OpResult:
 		s.pendingResults = append(s.pendingResults, v)
+	case ssa.OpIntrinsic, ssa.OpThreadAddr:
+		return s.selectForC(v)
 	case ssa.OpJump:
 		s.Emit(mach.Inst{})
 	case ssa.OpSwitch:
@@ -261,6 +275,11 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 		return s.constantInReg(v)
 	case ssa.OpPinned:
 		return s.Physical(s.Out.Registers.Pinned[in.Imm])
+	case ssa.OpParam:
+		if _, inFrame := s.InFrame(v); !inFrame {
+			break
+		}
+		fallthrough
 	case ssa.OpSlotAddr, ssa.OpSymbolAddr:
 		s.inner = v
 		address := s.target.Select(s, v)
@@ -293,17 +312,6 @@ func (s *Selector) CanSink(v ssa.Value) bool {
 
 // Sink says that the current root performs the load v.
 func (s *Selector) Sink(v ssa.Value) { s.values[v].sunk = true }
-
-func (s *Selector) placeSlots() {
-	s.slotOffsets = s.slotOffsets[:0]
-	for _, slot := range s.Func.Slots {
-		offset := alignUp(s.Out.SlotsSize, int(slot.Align))
-		s.slotOffsets, s.Out.SlotsSize = append(s.slotOffsets, offset), offset+int(slot.Size)
-	}
-}
-
-// SlotOffset returns where the slot of an OpSlotAddr lies, counted from [Frame.Slots].
-func (s *Selector) SlotOffset(v ssa.Value) int { return s.slotOffsets[s.Func.Inst(v).Imm] }
 
 // UpperBound returns a number that the integer v, read as unsigned, plainly cannot exceed.
 func (s *Selector) UpperBound(v ssa.Value) uint64 {

@@ -13,12 +13,14 @@ type codeStore struct {
 	relocs dense.Arena[codegen.Reloc]
 	traps  dense.Arena[codegen.TrapSite]
 	frames dense.Arena[codegen.FrameStep]
+	unwind dense.Arena[codegen.UnwindStep]
 }
 
 func (s *codeStore) keep(code *codegen.Code) codegen.Code {
 	return codegen.Code{
 		Bytes: s.bytes.Clone(code.Bytes), Align: code.Align,
 		Relocs: s.relocs.Clone(code.Relocs), Traps: s.traps.Clone(code.Traps), Frames: s.frames.Clone(code.Frames),
+		Unwind: s.unwind.Clone(code.Unwind), HasAssembly: code.HasAssembly,
 	}
 }
 

@@ -35,7 +35,7 @@ func (a *Allocator) coalesce() {
 			reg: mach.NoReg, familyReg: mach.NoReg,
 		}
 	}
-	if !coalesceKnob.On(a.settings) {
+	if !coalesceKnob.On(a.settings) || f.ReturnsTwice {
 		return
 	}
 

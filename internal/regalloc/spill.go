@@ -90,7 +90,7 @@ func (a *Allocator) placeSpills() {
 		}
 		a.spillOf[family] = mach.InSpill.At(0) // until it is placed
 		from, to := point(0), pointOf(int32(len(f.Insts)), before)
-		if spans := a.bundles[family].spans; !value.resident {
+		if spans := a.bundles[family].spans; !value.resident && !f.ReturnsTwice {
 			from, to = spans[0].from, spans[len(spans)-1].to
 		}
 		a.events = append(a.events, spillEvent{from, true, family}, spillEvent{to, false, family})

@@ -28,6 +28,13 @@ type Func struct {
 	OutgoingSize int // bytes of arguments and results that calls pass on the stack
 	SlotsSize    int // bytes of the IR's stack slots
 
+	// These concern only the C convention.
+	IsC           bool
+	FramePointer  bool     // SP moves, so another register must find the frame
+	ReturnsTwice  bool     // a call may return again later, so no place on the stack may hold a second value
+	OutgoingAlign int      // of the most aligned argument on the stack, if any is bytes
+	Texts         []string // of inline assembly
+
 	// The results of register allocation, besides each operand's Loc.
 	Moves     []Move // those before instructions in order, then those of edges
 	Used      RegSet
@@ -102,7 +109,7 @@ type Opcode uint16
 // are copied, constants are loaded and parameters arrive. As a terminator it is a jump.
 const Nop Opcode = 0
 
-// Inst is a machine instruction. What Size, Cond, Scale, Disp and Imm mean is up to the target.
+// Inst is a machine instruction. What Size, Cond, Scale, Origin, Disp, Symbol and Imm mean is up to the target.
 type Inst struct {
 	Op       Opcode
 	Traits   Traits
@@ -110,7 +117,9 @@ type Inst struct {
 	Cond     uint8
 	Scale    uint8
 	Trap     ssa.TrapCode
+	Origin   uint8
 	Disp     int32
+	Symbol   ssa.Symbol
 	Pos      ssa.Pos
 	Operands Range
 	Imm      int64

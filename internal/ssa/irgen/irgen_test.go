@@ -53,7 +53,7 @@ func TestEveryOperationAndPartOccurs(t *testing.T) {
 		}
 	}
 	for op := ssa.OpParam; op < ssa.NumOps; op++ {
-		if want := max(op.Info().Parts&^(1<<ssa.V256), 1<<ssa.Void); parts[op] != want {
+		if want := max(op.Info().Parts&^(1<<ssa.V256), 1<<ssa.Void); parts[op] != want && op != ssa.OpThreadAddr && op != ssa.OpIntrinsic { // which need a linker
 			t.Errorf("%v has the parts %b, want %b", op, parts[op], want)
 		}
 	}

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -28,7 +29,9 @@ func (s *selector) address(access ssa.Value) operand {
 		}
 	case index.Type == ssa.I64:
 		s.absorbConstant(&t.index, &t)
+		s.absorbConstant(&t.base, &t)
 		s.absorbScale(&t)
+		s.absorbScaledConstant(&t)
 	case index.Flags&ssa.FlagNoUnsignedWrap != 0 && s.scaleOf(t.index) != 0:
 		// The index is zero-extended, so only a shift that cannot wrap may be done in 64 bits.
 		t.index, t.scale = index.Args[0], s.scaleOf(t.index)
@@ -46,6 +49,15 @@ func (s *selector) absorbConstant(term *ssa.Value, t *terms) {
 	if in := s.Func.Inst(*term); in.Op == ssa.OpAdd {
 		if n, ok := s.imm(in.Args[1]); ok && fitsDisplacement(t.displacement+n) {
 			*term, t.displacement = in.Args[0], t.displacement+n
+		}
+	}
+}
+
+// absorbScaledConstant is absorbConstant for the index, once it has its scale.
+func (s *selector) absorbScaledConstant(t *terms) {
+	if in := s.Func.Inst(t.index); in.Op == ssa.OpAdd {
+		if n, ok := s.imm(in.Args[1]); ok && fitsDisplacement(t.displacement+n<<t.scale) {
+			t.index, t.displacement = in.Args[0], t.displacement+n<<t.scale
 		}
 	}
 }
@@ -71,26 +83,50 @@ func (s *selector) scaleOf(v ssa.Value) uint8 {
 }
 
 func (s *selector) operandFor(t terms) operand {
-	address := operand{kind: memArg, scale: t.scale, value: t.displacement}
-	switch {
+	if _, ok := s.InFrame(t.index); ok && t.scale == 0 {
+		t.base, t.index = t.index, t.base
+	}
+	address := operand{kind: memArg}
+	switch place, inFrame := s.InFrame(t.base); {
 	case t.base == ssa.NoValue:
-	case s.Func.Inst(t.base).Op == ssa.OpSlotAddr && fitsDisplacement(t.displacement):
-		address.vreg = s.Physical(rsp)
-		address.value += int64(s.SlotOffset(t.base))
+	case inFrame && fitsDisplacement(t.displacement):
+		address = s.inFrame(place)
+	case s.foldsSymbol(t):
+		address = atSymbol(s.Func.Inst(t.base).Symbol(), codegen.Direct)
 	default:
 		address.vreg = s.Reg(t.base)
 	}
 	if t.index != ssa.NoValue {
-		address.index = s.Reg(t.index)
+		address.index, address.scale = s.Reg(t.index), t.scale
 	}
-	return address
+	return address.plus(int(t.displacement))
+}
+
+func (s *selector) inFrame(place codegen.FramePlace) operand {
+	if place.Area == codegen.AlignedArea {
+		return operand{kind: memArg, vreg: s.AlignedBase, value: int64(place.Offset)}
+	}
+	return operand{kind: memArg, origin: frameOrigin + origin(place.Area), value: int64(place.Offset)}
+}
+
+// pointedTo returns the memory at a pointer, with room in the displacement to go on from there.
+func (s *selector) pointedTo(pointer ssa.Value) operand {
+	t := terms{base: pointer}
+	s.absorbConstant(&t.base, &t)
+	return s.operandFor(t)
+}
+
+// isFixedAddress reports whether v is an address that lea gives at once with any offset.
+func (s *selector) isFixedAddress(v ssa.Value) bool {
+	_, inFrame := s.InFrame(v)
+	return inFrame || s.foldsSymbol(terms{base: v})
 }
 
 // addByLEA selects a sum of which lea can do more than one addition.
 func (s *selector) addByLEA(in ssa.Inst) (mach.VReg, bool) {
 	t, folded := terms{base: in.Args[0], index: in.Args[1]}, false
 	if n, ok := s.imm(t.index); ok {
-		t.index, t.displacement = ssa.NoValue, n
+		t.index, t.displacement, folded = ssa.NoValue, n, s.isFixedAddress(t.base)
 		if inner := s.Func.Inst(t.base); inner.Op == ssa.OpAdd && s.IsPrivate(t.base) && s.staysInRegs(inner) {
 			t.base, t.index, folded = inner.Args[0], inner.Args[1], true
 		}

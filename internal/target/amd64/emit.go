@@ -73,7 +73,8 @@ func (e *emitter) argsOf(in *mach.Inst, f *form, args *[4]arg) []arg {
 }
 
 func (e *emitter) addressOf(in *mach.Inst) arg {
-	address := arg{kind: memArg, reg: mach.NoReg, index: mach.NoReg, scale: in.Scale, value: int64(in.Disp)}
+	address := e.originOf(in)
+	address.scale, address.value = in.Scale, address.value+int64(in.Disp)
 	for _, o := range e.Func.OperandsOf(in) {
 		switch o.Role {
 		case roleBase:
@@ -82,10 +83,22 @@ func (e *emitter) addressOf(in *mach.Inst) arg {
 			address.index = o.Loc.Reg()
 		}
 	}
-	if address.reg == rsp {
-		address.value += int64(e.Frame.Slots)
-	}
 	return address
+}
+
+func (e *emitter) originOf(in *mach.Inst) arg {
+	switch from := origin(in.Origin); from {
+	case noOrigin:
+		return mem(mach.NoReg, 0)
+	case frameOrigin + origin(codegen.SlotArea):
+		return e.frameAt(e.Frame.Slots)
+	case frameOrigin + origin(codegen.IncomingArea):
+		return e.frameAt(e.Frame.Size)
+	case frameOrigin + origin(codegen.OutgoingArea):
+		return mem(rsp, 0)
+	default:
+		return arg{kind: symbolArg + argKind(from-symbolOrigin), symbol: in.Symbol}
+	}
 }
 
 func (e *emitter) place(loc mach.Loc) arg {
@@ -94,8 +107,10 @@ func (e *emitter) place(loc mach.Loc) arg {
 		return reg(loc.Reg())
 	case mach.InConst:
 		return atLabel(e.ConstLabel(loc))
+	case mach.InOutgoing:
+		return mem(rsp, loc.Index())
 	}
-	return mem(rsp, e.Frame.Offset(loc))
+	return e.frameAt(e.Frame.Offset(loc))
 }
 
 func (e *emitter) operand(in *mach.Inst, i int) arg { return e.place(e.Func.OperandsOf(in)[i].Loc) }

@@ -6,15 +6,17 @@ import (
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
 )
 
 // arg is an operand of a real instruction.
 type arg struct {
-	kind  argKind
-	reg   mach.Reg // or an address's base, which may be NoReg
-	index mach.Reg // may be NoReg
-	scale uint8    // as a shift
-	value int64    // an immediate, a displacement, a label or a symbol
+	kind   argKind
+	reg    mach.Reg // or an address's base, which may be NoReg
+	index  mach.Reg // may be NoReg
+	scale  uint8    // as a shift
+	symbol ssa.Symbol
+	value  int64 // an immediate, a displacement, a label or an offset from the symbol
 }
 
 type argKind uint8
@@ -24,7 +26,7 @@ const (
 	immArg
 	memArg
 	labelArg  // memory at a label
-	symbolArg // the address of a function
+	symbolArg // and on: memory at a symbol, by each codegen.Via in turn
 )
 
 func reg(r mach.Reg) arg  { return arg{reg: r} }
@@ -217,8 +219,8 @@ func (a *assembler) appendAddress(modRM byte, m *arg) {
 // appendRelative appends a distance from the end of the instruction, which has so many bytes after it.
 func (a *assembler) appendRelative(to arg, following uint8) {
 	kind := codegen.RefKind(4 + following)
-	if to.kind == symbolArg {
-		a.Relocate(kind, symbolOf(to))
+	if to.kind >= symbolArg {
+		a.RelocateVia(codegen.Via(to.kind-symbolArg), kind, to.symbol, int32(to.value))
 	} else {
 		a.Refer(kind, codegen.Label(to.value), codegen.NoLabel)
 	}

@@ -15,7 +15,7 @@ var (
 		cdq: 4, cqo: 8, movsxd: 8, movd: 4, movq: 8, movdOut: 4, movqOut: 8,
 		pinsrd: 4, pinsrq: 8, pextrd: 4, pextrq: 8, pmovmskb: 4, movmskps: 4, movmskpd: 4,
 	}
-	onlyMemory   = []mach.Opcode{movss, movssStore, movsd, movsdStore}
+	onlyMemory   = []mach.Opcode{xchgMemory, movss, movssStore, movsd, movsdStore}
 	onlyRegister = []mach.Opcode{pmovmskb, movmskps, movmskpd}
 )
 

@@ -11,16 +11,20 @@ import (
 
 const wordSize = 8
 
-// Prologue implements [codegen.Target]. There is no frame pointer.
+// Prologue implements [codegen.Target]. There is a frame pointer only where SP moves.
 func (e *emitter) Prologue(shared *codegen.Emitter) {
 	e.Emitter, e.zeroFlagOf = shared, zeroFlag{}
+	if e.Func.FramePointer {
+		e.framedPrologue()
+		return
+	}
 	frame := &e.Frame
 	if frame.Size = e.pushed() + frame.Locals; frame.MustAlign {
 		frame.Size += frame.Size % 16
 	}
 	depth := wordSize
 	e.SetDepth(depth)
-	if frame.IsHuge() {
+	if frame.IsHuge() && !e.Func.IsC {
 		e.emit(mov, 4, reg(rax), reg(rsp))
 		e.emit(and.imm, 4, reg(rax), imm(abi.StackSize-1))
 		e.emit(cmp.imm, 4, reg(rax), imm(int64(frame.Room())))
@@ -30,13 +34,14 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 		e.emit(push, 8, reg(r))
 		depth += wordSize
 		e.SetDepth(depth)
+		e.NoteSaved(dwarfNumbers[r], depth)
 	}
 	if depth != frame.Size {
 		e.emit(sub.imm, 8, reg(rsp), imm(int64(frame.Size-depth)))
 		e.SetDepth(frame.Size)
 	}
 	// A leaf may stay in the reserve.
-	if e.portable && e.Func.MakesCalls && !frame.IsHuge() {
+	if e.portable && e.Func.MakesCalls && !frame.IsHuge() && !e.Func.IsC {
 		e.emit(testImm, 4, reg(rsp), imm(abi.AboveReserve))
 		e.jump(equal, e.TrapLabel(ssa.TrapStackOverflow))
 	}
@@ -46,6 +51,10 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 func (e *emitter) pushed() int { return wordSize * (1 + e.Frame.Saved.Len()) }
 
 func (e *emitter) epilogue(*mach.Inst) {
+	if e.Func.FramePointer {
+		e.framedEpilogue()
+		return
+	}
 	depth := e.pushed()
 	if depth != e.Frame.Size {
 		e.emit(add.imm, 8, reg(rsp), imm(int64(e.Frame.Size-depth)))
@@ -69,7 +78,21 @@ func (e *emitter) callRoutine(routine abi.Routine) {
 }
 
 // Trap implements [codegen.Target].
-func (e *emitter) Trap(*codegen.Emitter) { e.callRoutine(abi.RoutineTrap) }
+func (e *emitter) Trap(*codegen.Emitter) {
+	if e.Func.IsC {
+		e.raw(illegal)
+	} else {
+		e.callRoutine(abi.RoutineTrap)
+	}
+}
+
+func (e *emitter) trap(in *mach.Inst) {
+	if e.Func.IsC {
+		e.raw(illegal)
+	} else {
+		e.jump(always, e.TrapLabel(in.Trap))
+	}
+}
 
 func (e *emitter) poll(*mach.Inst) {
 	yield, resume := e.PollLabels()

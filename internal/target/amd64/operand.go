@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -13,9 +14,26 @@ type operand struct {
 	faults bool // the address may
 	scale  uint8
 	fixed  mach.Reg
+	origin origin
+	symbol ssa.Symbol
 	vreg   mach.VReg // or an address's base
 	index  mach.VReg
 	value  int64 // an immediate or a displacement
+}
+
+// origin is what an address counts from, besides its registers.
+type origin uint8
+
+const (
+	noOrigin     origin                                      = iota
+	frameOrigin                                              // and on: each codegen.Area before the aligned one
+	symbolOrigin = frameOrigin + origin(codegen.AlignedArea) // and on: the symbol, by each codegen.Via
+)
+
+// plus returns an address some bytes further on.
+func (o operand) plus(bytes int) operand {
+	o.value += int64(bytes)
+	return o
 }
 
 func use(v mach.VReg) operand    { return operand{mode: mach.Use, vreg: v} }
@@ -63,6 +81,7 @@ func appendOperands(in *mach.Inst, list []mach.Operand, operands []operand) []ma
 
 func appendAddress(in *mach.Inst, list []mach.Operand, address *operand) []mach.Operand {
 	in.Scale, in.Disp = address.scale, int32(address.value)
+	in.Origin, in.Symbol = uint8(address.origin), address.symbol
 	in.Traits &^= mach.Commutes
 	if address.faults {
 		in.Traits |= mach.MayFault

@@ -12,17 +12,13 @@ var (
 	branch = pseudo("branch", nil)
 	// Trap if Cond holds.
 	trapIf = pseudo("trap_if", func(e *emitter, in *mach.Inst) { e.jumpIf(cond(in.Cond), e.TrapLabel(in.Trap)) })
-	trap   = pseudo("trap", func(e *emitter, in *mach.Inst) { e.jump(always, e.TrapLabel(in.Trap)) })
+	trap   = pseudo("trap", (*emitter).trap)
 	// Call the function with symbol Imm.
-	callSymbol = pseudo("call", func(e *emitter, in *mach.Inst) { e.call(arg{kind: symbolArg, value: in.Imm}) })
+	callSymbol = pseudo("call", (*emitter).callSymbol)
 	callHost   = pseudo("call_host", func(e *emitter, _ *mach.Inst) { e.callRoutine(abi.RoutineHost) })
 	leave      = pseudo("return", (*emitter).epilogue)
 	poll       = pseudo("poll", (*emitter).poll)
 
-	// Operand 0 = the address of the function with symbol Imm.
-	addressOfSymbol = pseudo("func_addr", func(e *emitter, in *mach.Inst) {
-		e.emit(lea, 8, e.operand(in, 0), arg{kind: symbolArg, value: in.Imm})
-	})
 	// Operand 0 = 0, at this very place, since it changes the flags.
 	zero = pseudo("zero", func(e *emitter, in *mach.Inst) { e.emit(xor.toReg, 4, e.operand(in, 0), e.operand(in, 0)) })
 	// The pinned register Imm = operand 0.

@@ -24,7 +24,9 @@ func init() {
 	addFloatRules()
 	addVectorRules()
 	addLaneRules()
-	rules[ssa.OpSlotAddr], rules[ssa.OpSymbolAddr] = (*selector).slotAddr, (*selector).funcAddr
+	rules.Add((*selector).slotAddr, ssa.OpSlotAddr, ssa.OpParam)
+	rules[ssa.OpSymbolAddr], rules[ssa.OpThreadAddr] = (*selector).symbolAddr, (*selector).threadAddr
+	rules[ssa.OpIntrinsic] = (*selector).intrinsic
 	rules.Add((*selector).load, ssa.OpLoad, ssa.OpLoadSigned)
 	rules.Add((*selector).boolean, ssa.OpCmp, ssa.OpVAnyTrue, ssa.OpVAllTrue)
 	rules[ssa.OpSelect] = (*selector).choose
@@ -52,25 +54,25 @@ func (s *selector) slotAddr(in ssa.Inst) mach.VReg {
 	return s.unary(lea, in.Type, s.operandFor(terms{base: s.Current()}))
 }
 
-func (s *selector) funcAddr(in ssa.Inst) mach.VReg {
-	return s.unary(addressOfSymbol, in.Type, immediate(int64(in.Symbol())))
-}
-
 func (s *selector) writePinned(in ssa.Inst) {
 	s.emit(setPinned, 8, useAny(s.Any(in.Args[0])), immediate(int64(registers.Pinned[in.Imm])))
 }
 
 func (s *selector) poll(ssa.Inst)     { s.emit(poll, 0) }
-func (s *selector) call(in ssa.Inst)  { s.Call(mach.Inst{Op: callSymbol, Imm: int64(in.Symbol())}) }
 func (s *selector) callHost(ssa.Inst) { s.Call(mach.Inst{Op: callHost}) }
 func (s *selector) leave(ssa.Inst)    { s.Return(mach.Inst{Op: leave}) }
 func (s *selector) trap(in ssa.Inst)  { s.emitWith(mach.Inst{Op: trap, Trap: in.TrapCode()}) }
+
+func (s *selector) call(in ssa.Inst) {
+	var buffer [1]mach.Operand
+	s.Call(mach.Inst{Op: callSymbol, Imm: int64(in.Symbol())}, s.withVectorCount(buffer[:0])...)
+}
 
 func (s *selector) callIndirect(ssa.Inst) {
 	var buffer [2]mach.Operand
 	call := mach.Inst{Op: callTo, Size: 8}
 	callee := appendOperands(&call, buffer[:0], []operand{s.regOrMem(s.Func.Args(s.Current())[0], 8)})
-	s.Call(call, callee...)
+	s.Call(call, s.withVectorCount(callee)...)
 }
 
 func (s *selector) trapIf(in ssa.Inst) { s.trapWhen(s.test(in.Args[0]), in.TrapCode()) }

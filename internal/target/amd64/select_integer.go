@@ -182,7 +182,7 @@ func (s *selector) divide(in ssa.Inst) mach.VReg {
 		s.emit(testZero, size, useAny(y))
 		s.trapWhen(equal, ssa.TrapDivideByZero)
 	}
-	if n, known := s.imm(in.Args[1]); in.Op == ssa.OpSRem && (!known || n == -1) {
+	if n, known := s.imm(in.Args[1]); in.Op == ssa.OpSRem && (!known || n == -1) && (in.MayTrap() || !s.Out.IsC) {
 		// The CPU faults on the lowest integer modulo -1. Anything modulo 1 is 0 as well.
 		one := s.constant(t, 1)
 		s.emit(cmp.imm, size, useAny(y), immediate(-1))
