@@ -24,6 +24,9 @@ type File struct {
 	Constructors, Destructors []Hook
 	// Assembly is the top-level assembly, in GNU syntax.
 	Assembly []string
+	// Describe, if set, returns further sections once everything has its place, such
+	// as debug information. They have no members, and their size is that of their bytes.
+	Describe func(*Layout) []*Section
 }
 
 // Hook is a constructor or a destructor.

@@ -1,0 +1,73 @@
+package asmtext
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/object"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+const (
+	intelSyntax = ".intel_syntax noprefix"
+	attSyntax   = ".att_syntax prefix"
+)
+
+// function writes a function's instructions with their unwind steps, and then its constants and tables.
+func (w *writer) function(symbol *object.Symbol) {
+	prefix := ".L" + strconv.Itoa(symbol.Index) + "_" // of its labels
+	nameOf := func(label codegen.Label) string { return prefix + strconv.Itoa(int(label)) }
+	w.directive(".cfi_startproc")
+	w.directive(intelSyntax)
+	steps := symbol.Func.Unwind[1:] // the first is as at any entry
+	for _, line := range symbol.Func.Listing.Lines {
+		for ; len(steps) > 0 && int(steps[0].Offset) <= line.Offset; steps = steps[1:] {
+			w.unwind(steps[0])
+		}
+		switch {
+		case line.Kind == codegen.LabelLine:
+			w.label(nameOf(line.Label))
+		case line.Kind == codegen.PaddingLine:
+			w.directive(".nops %d", len(line.Bytes))
+		case line.Verbatim:
+			w.copies++
+			w.directive("%s\n\t%s\n\t%s", attSyntax, strings.ReplaceAll(line.Text, codegen.UniqueNumber, strconv.Itoa(w.copies)), intelSyntax)
+		default:
+			w.instruction(strings.ReplaceAll(line.Text, ".L", prefix))
+		}
+	}
+	w.directive(attSyntax)
+	for i, datum := range symbol.Func.Listing.Data {
+		if i == 0 {
+			w.directive(".balign 16")
+		}
+		w.label(nameOf(datum.Label))
+		w.bytes(datum.Bytes)
+		for _, target := range datum.Targets {
+			w.directive(".long %s - %s", nameOf(target), nameOf(datum.Label))
+		}
+	}
+	w.directive(".cfi_endproc")
+}
+
+// instruction replaces the quoted number of a symbol, if there is one, with its name.
+func (w *writer) instruction(text string) {
+	if before, rest, found := strings.Cut(text, `"`); found {
+		digits, after, _ := strings.Cut(rest, `"`)
+		number, _ := strconv.Atoi(digits) // Compile wrote it
+		text = before + w.intelNames[w.Symbol(ssa.Symbol(number)).Index] + after
+	}
+	w.out = append(append(append(w.out, '\t'), text...), '\n')
+}
+
+func (w *writer) unwind(step codegen.UnwindStep) {
+	switch step.Kind {
+	case codegen.UnwindFromSP:
+		w.directive(".cfi_def_cfa rsp, %d", step.Depth)
+	case codegen.UnwindFromReg:
+		w.directive(".cfi_def_cfa %d, %d", step.Reg, step.Depth)
+	case codegen.UnwindSaved:
+		w.directive(".cfi_offset %d, -%d", step.Reg, step.Depth)
+	}
+}
