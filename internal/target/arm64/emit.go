@@ -10,6 +10,7 @@ import (
 type emitter struct {
 	*codegen.Emitter
 	portable bool
+	saved    []mach.Reg  // the registers that the frame keeps, from its top down
 	sum      indexedBase // what x16 holds, if anything of use
 }
 

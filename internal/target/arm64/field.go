@@ -65,14 +65,14 @@ func spelled(prefix, suffix string) syntax {
 var (
 	zeroNames, stackNames = [2]string{"wzr", "xzr"}, [2]string{"wsp", "sp"}
 
-	gp, gpOrSP    = general(0, zeroNames), general(0, stackNames)
-	gp32, gp64    = general(4, zeroNames), general(8, zeroNames)
-	base          = general(8, stackNames)
-	whole, half   = vector(16, 0), vector(8, 0)
-	widened       = vector(16, 1)
-	bytewise      = spelled("v", ".16b")
-	byteTable     = spelled("{v", ".16b}")
-	single, duple = spelled("s", ""), spelled("d", "")
+	gp, gpOrSP     = general(0, zeroNames), general(0, stackNames)
+	gp32, gp64     = general(4, zeroNames), general(8, zeroNames)
+	base           = general(8, stackNames)
+	whole, half    = vector(16, 0), vector(8, 0)
+	widened        = vector(16, 1)
+	bytewise       = spelled("v", ".16b")
+	byteTable      = spelled("{v", ".16b}")
+	single, double = spelled("s", ""), spelled("d", "")
 
 	scalar syntax = func(in inst, r mach.Reg) string { return string(laneLetters[in.log2Size()]) + number(r) }
 )
@@ -94,10 +94,10 @@ func hash(n int64) string {
 	return fmt.Sprintf("#%#x", n)
 }
 
-// modified writes a modifier, unless it changes nothing.
+// modified writes a modifier, unless assemblers assume it.
 func modified(m modifier, count int32) string {
 	switch {
-	case count != 0:
+	case count != 0 || m != lsl && m < uxtb:
 		return ", " + modifierNames[m] + " " + hash(int64(count))
 	case m >= uxtb:
 		return ", " + modifierNames[m]
@@ -107,9 +107,16 @@ func modified(m modifier, count int32) string {
 
 func extendedRegister(in inst, r mach.Reg) string {
 	if in.modifier() == uxtx {
-		return gp64(in, r) + modified(lsl, in.Disp)
+		return gp64(in, r) + modified(uxtx, in.Disp)
 	}
 	return gp32(in, r) + modified(in.modifier(), in.Disp)
+}
+
+func indexRegister(in inst, r mach.Reg) string {
+	if in.modifier() == uxtx { // which an address spells as a shift
+		return gp64(in, r) + modified(lsl, in.Disp) + "]"
+	}
+	return extendedRegister(in, r) + "]"
 }
 
 func extension(in inst) uint32 { return uint32(in.modifier()-uxtb) << 13 }
@@ -180,7 +187,8 @@ var (
 
 	whenCond, unlessCond = condition(0), condition(1)
 	smallImm             = immediateAt(16)
-	otherwiseClear       = fixedText("#0") // the flags after a conditional compare that is not made
+	// Disp is the flags after a conditional compare that is not made.
+	otherFlags = &field{encode: func(in inst) uint32 { return uint32(in.Disp) }, format: func(in inst, _ mach.Reg) string { return hash(int64(in.Disp)) }}
 
 	openBase       = syntax(func(in inst, r mach.Reg) string { return "[" + base(in, r) }).at(rn)
 	closedBase     = syntax(func(in inst, r mach.Reg) string { return "[" + base(in, r) + "]" }).at(rn)
@@ -189,8 +197,7 @@ var (
 	pairOffset     = offset(15, 7, true, "]")
 	pairBefore     = offset(15, 7, true, "]!")
 	pairAfter      = offset(15, 7, true, "")
-	indexRm        = &field{rm, func(in inst) uint32 { return extension(in) | uint32(min(in.Disp, 1))<<12 },
-		func(in inst, r mach.Reg) string { return extendedRegister(in, r) + "]" }}
+	indexRm        = &field{rm, func(in inst) uint32 { return extension(in) | uint32(min(in.Disp, 1))<<12 }, indexRegister}
 
 	floatImm = &field{
 		encode: func(in inst) uint32 {

@@ -95,5 +95,9 @@ func format(in inst, regs []mach.Reg, to string) string {
 	if to != "" {
 		texts = append(texts, to)
 	}
-	return strings.TrimSpace(in.form().name + " " + strings.Replace(strings.Join(texts, ", "), ", #0]", "]", 1))
+	text := strings.TrimSpace(in.form().name + " " + strings.Join(texts, ", "))
+	if address, hasNoOffset := strings.CutSuffix(text, ", #0]"); hasNoOffset {
+		return address + "]"
+	}
+	return text
 }

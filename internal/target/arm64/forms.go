@@ -66,7 +66,7 @@ var (
 	mvn      = row("mvn", 0x2A2003E0, wOrX.of(gpD, shiftedRm))
 
 	mov       = row("mov", 0x2A0003E0, wOrX.of(gpD, gpM))
-	movFromSP = row("mov", 0x910003E0, unsized.of(gp64.at(rd), fixedText("sp")))
+	movFromSP = row("mov", 0x910003E0, unsized.of(base.at(rd), fixedText("sp")))
 	movn      = row("movn", 0x12800000, halfword)
 	movz      = row("movz", 0x52800000, halfword)
 	movk      = row("movk", 0x72800000, halfword)
@@ -102,7 +102,9 @@ var (
 	csinv = row("csinv", 0x5A800000, choice)
 	cset  = row("cset", 0x1A9F07E0, wOrX.of(gpD, unlessCond))
 	csetm = row("csetm", 0x5A9F03E0, wOrX.of(gpD, unlessCond))
-	ccmp  = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherwiseClear, whenCond))
+
+	ccmp    = row("ccmp", 0x7A400000, wOrX.of(gpN, gpM, otherFlags, whenCond))
+	ccmpImm = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherFlags, whenCond))
 )
 
 // access is a load or store in each addressing mode. The size of its instructions is that of the memory.

@@ -75,8 +75,8 @@ var (
 	ucvtf       = fromInteger("ucvtf", 0x1E230000, 0x6E21D800)
 	fcvtzs      = toInteger("fcvtzs", 0x1E380000, 0x4EA1B800)
 	fcvtzu      = toInteger("fcvtzu", 0x1E390000, 0x6EA1B800)
-	fcvtPromote = row("fcvt", 0x1E22C000, unsized.of(duple.at(rd), single.at(rn)))
-	fcvtDemote  = row("fcvt", 0x1E624000, unsized.of(single.at(rd), duple.at(rn)))
+	fcvtPromote = row("fcvt", 0x1E22C000, unsized.of(double.at(rd), single.at(rn)))
+	fcvtDemote  = row("fcvt", 0x1E624000, unsized.of(single.at(rd), double.at(rn)))
 	fcvtl       = row("fcvtl", 0x0E617800, unsized.of(spelled("v", ".2d").at(rd), spelled("v", ".2s").at(rn)))
 	fcvtn       = row("fcvtn", 0x0E616800, unsized.of(spelled("v", ".2s").at(rd), spelled("v", ".2d").at(rn)))
 

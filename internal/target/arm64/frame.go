@@ -19,24 +19,20 @@ const (
 	maxPairOffset = 63 * wordSize
 )
 
-// savedPairs lists the registers that the frame keeps, from its top down. The zero register fills a pair.
-func (e *emitter) savedPairs(buffer *[12]mach.Reg) []mach.Reg {
-	regs := append(buffer[:0], link)
-	for r := range e.Frame.Saved.All {
-		regs = append(regs, r)
+// listSaved sets e.saved. The zero register fills the last pair.
+func (e *emitter) listSaved() {
+	e.saved = slices.AppendSeq(append(e.saved[:0], link), e.Frame.Saved.All)
+	if len(e.saved)%2 != 0 {
+		e.saved = append(e.saved, zr)
 	}
-	if len(regs)%2 != 0 {
-		regs = append(regs, zr)
-	}
-	return regs
 }
 
 // savingDepth returns the depth at which registers are saved and restored: the whole frame, if a pair's offset reaches.
-func (e *emitter) savingDepth(saved []mach.Reg) int {
+func (e *emitter) savingDepth() int {
 	if e.Frame.Size <= maxPairOffset {
 		return e.Frame.Size
 	}
-	return len(saved) * wordSize
+	return len(e.saved) * wordSize
 }
 
 // Prologue implements [codegen.Target].
@@ -47,18 +43,17 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 	if !e.Func.MakesCalls && frame.Saved == 0 && frame.Locals == 0 {
 		return
 	}
-	var buffer [12]mach.Reg
-	saved := e.savedPairs(&buffer)
-	frame.Size = len(saved)*wordSize + frame.Locals + frame.Locals%pairSize
+	e.listSaved()
+	frame.Size = len(e.saved)*wordSize + frame.Locals + frame.Locals%pairSize
 	if frame.IsHuge() {
 		e.emit(movFromSP.plain(), x16)
 		e.emit(and.direct.imm.of(ssa.I32).with(abi.StackSize-1), x16, x16)
 		e.compareConstant(x16, int64(frame.Room()))
 		e.jumpIf(lo, e.NoRoomLabel())
 	}
-	e.pushLink(saved[1])
-	e.moveSP(e.savingDepth(saved))
-	e.transferPairs(stp, saved)
+	e.pushLink(e.saved[1])
+	e.moveSP(e.savingDepth())
+	e.transferPairs(stp)
 	e.moveSP(frame.Size)
 	if e.portable && e.Func.MakesCalls && !frame.IsHuge() {
 		e.emit(movFromSP.plain(), x16)
@@ -69,12 +64,10 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 
 func (e *emitter) epilogue(inst, registerList) {
 	if e.Frame.Size != 0 {
-		var buffer [12]mach.Reg
-		saved := e.savedPairs(&buffer)
-		e.moveSP(e.savingDepth(saved))
-		e.transferPairs(ldp, saved)
+		e.moveSP(e.savingDepth())
+		e.transferPairs(ldp)
 		e.moveSP(pairSize)
-		e.popLink(saved[1])
+		e.popLink(e.saved[1])
 	}
 	e.emit(ret.plain())
 	e.SetDepth(e.Frame.Size)
@@ -91,9 +84,9 @@ func (e *emitter) popLink(partner mach.Reg) {
 }
 
 // transferPairs saves or restores all pairs but the link register's.
-func (e *emitter) transferPairs(op opcode, saved []mach.Reg) {
+func (e *emitter) transferPairs(op opcode) {
 	offset := e.Depth() - pairSize
-	for pair := range slices.Chunk(saved[2:], 2) {
+	for pair := range slices.Chunk(e.saved[2:], 2) {
 		offset -= pairSize
 		e.emit(op.of(ssa.I64).with(int64(offset)), pair[1], pair[0], sp)
 	}

@@ -98,4 +98,7 @@ const (
 
 var condNames = [numConds]string{"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"}
 
+// flagsMeeting has values of the flags N, Z, C and V, in that order, under which a condition holds.
+var flagsMeeting = [numConds]int64{eq: 0b0100, hs: 0b0010, mi: 0b1000, vs: 0b0001, hi: 0b0010, lt: 0b1000, le: 0b0100}
+
 func (c cond) negated() cond { return c ^ 1 }

@@ -23,6 +23,8 @@ func (s *selector) test(v ssa.Value) cond {
 		if in.Op == ssa.OpVAllTrue {
 			return eq
 		}
+	case s.isChain(v, maxChain):
+		return s.testChain(in)
 	case in.Op != ssa.OpCmp:
 		s.testBits(v)
 	case in.Cond().IsFloat():
@@ -32,6 +34,37 @@ func (s *selector) test(v ssa.Value) cond {
 		return s.compareIntegers(in.Args[0], in.Args[1], in.Cond())
 	}
 	return ne
+}
+
+// maxChain is the most conditional compares in a row. Each waits for the one before it.
+const maxChain = 3
+
+// isChain reports whether v is a private "and" or "or" of an integer comparison with another comparison or chain.
+func (s *selector) isChain(v ssa.Value, links int) bool {
+	in := s.Func.Inst(v)
+	if links == 0 || in.Op != ssa.OpAnd && in.Op != ssa.OpOr || !s.IsPrivate(v) {
+		return false
+	}
+	last, ok := s.private(in.Args[1], ssa.OpCmp)
+	return ok && !last.Cond().IsFloat() && (s.Func.Inst(in.Args[0]).Op == ssa.OpCmp || s.isChain(in.Args[0], links-1))
+}
+
+// testChain makes the last comparison only if what came before does not settle the outcome.
+func (s *selector) testChain(in ssa.Inst) cond {
+	last := *s.Func.Inst(in.Args[1])
+	t, outcome := s.Func.Type(last.Args[0]), conds[last.Cond()]
+	op, x, y := ccmp.of(t), s.reg(last.Args[0]), mach.NoVReg
+	if n, ok := s.Func.IntConst(last.Args[1]); ok && n < 32 {
+		op = op.as(ccmpImm).with(int64(n))
+	} else {
+		y = s.reg(last.Args[1])
+	}
+	open, settled := s.test(in.Args[0]), outcome.negated()
+	if in.Op == ssa.OpOr {
+		open, settled = open.negated(), outcome
+	}
+	s.emit(op.and(flagsMeeting[settled]).when(open), x, y)
+	return outcome
 }
 
 // testBits sets the zero flag from v.

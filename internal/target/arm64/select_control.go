@@ -77,7 +77,7 @@ func (s *selector) branchOnBits(v ssa.Value) branch {
 	switch {
 	case in.Op == ssa.OpVAnyTrue || in.Op == ssa.OpVAllTrue:
 		return branch{cbnz.of(ssa.I64), s.summary(in)}.negatedIf(in.Op == ssa.OpVAllTrue)
-	case in.Op == ssa.OpCmp:
+	case in.Op == ssa.OpCmp || s.isChain(v, maxChain):
 		return onFlags(s.test(v))
 	case !isMasked:
 		return branch{cbnz.of(in.Type), s.reg(v)}

@@ -113,7 +113,7 @@ func (s *selector) divide(in ssa.Inst) mach.VReg {
 	if in.MayTrap() && in.Op == ssa.OpSDiv && (!known || divisor == -1) {
 		// Only the lowest integer overflows when 1 is taken from it.
 		s.emit(cmn.imm.of(t).with(1), y)
-		s.emit(ccmp.of(t).with(1).when(eq), x)
+		s.emit(ccmpImm.of(t).with(1).and(flagsMeeting[vc]).when(eq), x)
 		s.trapIf(onFlags(vs), ssa.TrapIntegerOverflow)
 	}
 	op := udiv

@@ -1,0 +1,135 @@
+package compile_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/engine"
+	"github.com/honejit/hone/internal/front/ir"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// The functions here are past the reach of the short offsets and distances that instruction sets have.
+
+// load compiles IR, and returns a way to call its first function with the address of a word of memory and two numbers.
+func load(t *testing.T, source string) func(x, y uint64) (uint64, error) {
+	t.Helper()
+	if engine.Choose(engine.Portable) != engine.Portable {
+		t.Skip("native code cannot run here")
+	}
+	unit, err := ir.Read(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	image, err := compile.Compile(t.Context(), unit, compile.Options{Platform: engine.Portable.Platform(), Level: compile.O0})
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := engine.Load(image, engine.Portable, unit.Name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { program.Close() })
+	return func(x, y uint64) (uint64, error) {
+		call, err := program.Begin(t.Context(), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer call.End()
+		_, address := call.Scratch(1)
+		return call.Run(program.Address(0), address, x, y, 0)
+	}
+}
+
+func checkTrap(t *testing.T, err error, want ssa.TrapCode, backtrace ...string) {
+	t.Helper()
+	if trap, ok := errors.AsType[*engine.Trap](err); !ok || trap.Code != want || !slices.Equal(trap.Backtrace, backtrace) {
+		t.Errorf("got %#v, want %v in %v", err, want, backtrace)
+	}
+}
+
+func TestLongFunction(t *testing.T) {
+	run := load(t, `
+func long(p: i64, divisor: i64, way: i64) -> (i64) {
+    far: i64 = sub p, 0x12345679
+    jump head(0, 3)
+head(total: i64, left: i32):
+    poll
+    share: i64 = udiv 100, divisor
+    float: f64 = from_signed share
+    scaled: f64 = fmul float, 0.1
+    bits: i64 = bitcast scaled
+    sum: i64 = add total, bits
+    low: i32 = trunc way
+    switch low, end, test, body, [1, 2]
+test:
+    odd: i32 = and left, 1
+    branch odd, body !weight=0.99, latch !weight=0.01
+body:
+`+strings.Repeat("    store.i64 [far + 0x12345679], i64 0x123456789abcdef1 !volatile\n", 40_000)+`
+    jump latch
+latch:
+    next: i32 = sub left, 1
+    branch next, head(sum, next), end
+end:
+    result: i64 = call_indirect @twice(sum)
+    return result
+}
+func twice(x: i64) -> (i64) {
+    y: i64 = add x, x
+    return y
+}`)
+	for way, rounds := range []uint64{3, 3, 1} {
+		if got, err := run(5, uint64(way)); err != nil || got != 2*rounds*math.Float64bits(2) {
+			t.Errorf("way %d gives %#x, %v", way, got, err)
+		}
+	}
+	_, err := run(0, 0)
+	checkTrap(t, err, ssa.TrapDivideByZero, "long")
+}
+
+func TestLargeFrames(t *testing.T) {
+	const source = `
+func outer(p: i64, x: i64, y: i64) -> (i64) {
+    r: i64 = call @framed(x, x, x, x, x, x, x, x, x, y)
+    sum: i64 = add r, x
+    return sum
+}
+func framed(a: i64, b: i64, c: i64, d: i64, e: i64, f: i64, g: i64, h: i64, i: i64, onStack: i64) -> (i64) {
+    slot s: %[1]d !align=8
+    slot above: 8 !align=8
+    store.i64 [&s + %[2]d], onStack
+    store.i64 [&above], b
+    q: i64 = call @leaf(&above, onStack)
+    last: i64 = load.i64 [&s + %[2]d]
+    r1: i64 = add q, last
+    r2: i64 = add r1, c
+    r3: i64 = add r2, d
+    return r3
+}
+func leaf(p: i64, y: i64) -> (i64) {
+    x: i64 = load.i64 [p]
+    q: i64 = udiv x, y
+    return q
+}`
+	for _, size := range []int{16, 464, 480, 4096, 5000, 40_000, 1<<20 + 8, 7 << 20, 20 << 20} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			run := load(t, fmt.Sprintf(source, size, size-8))
+			got, err := run(100, 7)
+			if size > 8<<20 {
+				checkTrap(t, err, ssa.TrapStackOverflow, "framed", "outer")
+				return
+			}
+			if want := uint64(100/7 + 7 + 3*100); err != nil || got != want {
+				t.Errorf("got %d, %v; want %d", got, err, want)
+			}
+			_, err = run(100, 0)
+			checkTrap(t, err, ssa.TrapDivideByZero, "leaf", "framed", "outer")
+		})
+	}
+}

@@ -1,0 +1,122 @@
+package arm64_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/front/ir"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/ssa/irgen"
+	"github.com/honejit/hone/internal/ssa/irtext"
+	"github.com/honejit/hone/internal/target/arm64"
+)
+
+var portable = abi.Platform{Arch: abi.ARM64, Portable: true}
+
+func read(t *testing.T, source string) *ir.Unit {
+	t.Helper()
+	unit, err := ir.Read(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return unit
+}
+
+func list(t *testing.T, unit compile.Unit, symbol ssa.Symbol, level compile.Level) []codegen.Line {
+	t.Helper()
+	inspector := compile.NewInspector(unit, compile.Options{Platform: portable, Level: level, Verify: true})
+	if _, err := inspector.Compile(symbol); err != nil {
+		t.Fatal(err)
+	}
+	listing, err := inspector.List(true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return listing.Lines
+}
+
+var (
+	allocated = regexp.MustCompile(`\b([wxbhsdqv])(1[0-5]|19|2[0-479]|\d)\b`)
+	label     = regexp.MustCompile(`\.L\d+`)
+)
+
+// shape returns a function's instructions up to its first return, without the numbers of labels and allocated registers.
+func shape(lines []codegen.Line) string {
+	var texts []string
+	for _, line := range lines {
+		if line.Text == "ret" {
+			break
+		}
+		if line.Kind == codegen.InstLine {
+			texts = append(texts, label.ReplaceAllString(allocated.ReplaceAllString(line.Text, "$1"), "L"))
+		}
+	}
+	return strings.Join(texts, "; ")
+}
+
+// TestSelection holds at both levels, as the compare that is stored and the masks of shift counts must.
+func TestSelection(t *testing.T) {
+	const result, trap = "; return r", "; trap_if unreachable, c; return p"
+	for _, c := range []struct{ body, want string }{
+		{"c: i32 = cmp slt, a, b; store.i8 [p], c; return p", "cmp w, w; cset w, lt; strb w, [x]"},
+		{"n: i32 = and a, 63; r: i64 = shl p, n" + result, "lsl x, x, x"},
+		{"n: i32 = and a, 31; r: i64 = shl p, n" + result, "and w, w, #0x1f; lsl x, x, x"},
+
+		{"r: i64 = load.i64 [p + a]" + result, "ldr x, [x, w, uxtw]"},
+		{"r: i64 = load_signed.i16 [p + 8190]" + result, "ldrsh x, [x, #0x1ffe]"},
+		{"r: i64 = load.i64 [p - 3]" + result, "ldur x, [x, #-3]"},
+		{"r: i64 = load.i32 [p + 0x123454]" + result, "add x16, x, #0x123000; ldr w, [x16, #1108]"},
+		{"i: i64 = shl q, i32 3; r: i64 = load.i64 [p + i]" + result, "ldr x, [x, x, lsl #3]"},
+		{"i: i32 = shl a, i32 3 !no_unsigned_wrap; r: i64 = load.i64 [p + i]" + result, "ldr x, [x, w, uxtw #3]"},
+		{"i: i32 = shl a, i32 3; r: i64 = load.i64 [p + i]" + result, "lsl w, w, #3; ldr x, [x, w, uxtw]"},
+		{"store.i32 [p + a + 4], b; store.i64 [p + a + 8], i64 0; return p", "add x16, x, w, uxtw; str w, [x16, #4]; str xzr, [x16, #8]"},
+
+		{"e: i64 = sext a; s: i64 = shl e, i32 2; r: i64 = add s, p" + result, "add x, x, w, sxtw #2"},
+		{"s: i64 = rotl q, i32 8; r: i64 = xor s, p" + result, "eor x, x, x, ror #56"},
+		{"n: i64 = xor q, -1; r: i64 = and p, n" + result, "bic x, x, x"},
+		{"s: i64 = lshr p, i32 40; r: i64 = and s, 1023" + result, "ubfx x, x, #40, #10"},
+		{"r: i64 = or p, 0x00ff00ff00ff00ff" + result, "orr x, x, #0xff00ff00ff00ff"},
+		{"r: i64 = add p, -4096" + result, "sub x, x, #0x1000"},
+		{"m: i64 = mul p, q; r: i64 = add q, m" + result, "madd x, x, x, x"},
+		{"r: i64 = urem p, q" + result, "cbz x, L; udiv x, x, x; msub x, x, x, x"},
+		{"c: i32 = cmp ult, a, b; r: i64 = select c, 1, p" + result, "cmp w, w; csinc x, x, xzr, hs"},
+		{"return 0xffff1234ffff5678", "movn x, #0xa987; movk x, #0x1234, lsl #32"},
+
+		{"c: i32 = cmp eq, q, 0" + trap, "cbz x, L"},
+		{"c: i32 = cmp sge, a, 0" + trap, "tbz w, #31, L"},
+		{"c: i64 = and q, 0x100000000" + trap, "tbnz x, #32, L"},
+		{"d: i32 = cmp ult, a, b; e: i32 = cmp eq, q, 7; c: i32 = or d, e" + trap, "cmp w, w; ccmp x, #7, #4, hs; b.eq L"},
+	} {
+		unit := read(t, "func f(p: i64, q: i64, a: i32, b: i32) -> (i64) {\n"+strings.ReplaceAll(c.body, "; ", "\n")+"\n}")
+		for _, level := range []compile.Level{compile.O0, compile.O2} {
+			if got := shape(list(t, unit, 0, level)); got != c.want {
+				t.Errorf("%s\n got %s\nwant %s", c.body, got, c.want)
+			}
+		}
+	}
+}
+
+// TestFunctionsAreEncodedAsListed finds any operand that selection or emission lets past its field.
+func TestFunctionsAreEncodedAsListed(t *testing.T) {
+	var lines []codegen.Line
+	for seed := range uint64(60) {
+		var source strings.Builder
+		for _, f := range irgen.New(seed, irgen.Options{}).Funcs() {
+			fmt.Fprintln(&source, irtext.Print(f))
+		}
+		unit := read(t, source.String())
+		for symbol := range unit.NumFuncs() {
+			for _, line := range list(t, unit, ssa.Symbol(symbol), compile.Level(seed%2)) {
+				if line.Kind == codegen.InstLine && !strings.Contains(line.Text, `"`) && !label.MatchString(line.Text) {
+					lines = append(lines, line)
+				}
+			}
+		}
+	}
+	arm64.CheckTextAgainstBytes(t, lines)
+}
