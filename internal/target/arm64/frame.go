@@ -21,7 +21,10 @@ const (
 
 // listSaved sets e.saved. The zero register fills the last pair.
 func (e *emitter) listSaved() {
-	e.saved = slices.AppendSeq(append(e.saved[:0], link), e.Frame.Saved.All)
+	e.saved = append(e.saved[:0], link)
+	for r := range e.Frame.Saved.All {
+		e.saved = append(e.saved, r)
+	}
 	if len(e.saved)%2 != 0 {
 		e.saved = append(e.saved, zr)
 	}
