@@ -139,6 +139,7 @@ func (a *Allocator) walkBack(v mach.VReg) {
 	a.collectSpans(v, first, last)
 	if value.resident = steps > allowed; value.resident {
 		a.record.Count(residentMetric)
+		a.explainResident(v)
 	} else {
 		value.spans = a.spans.Clone(a.found)
 	}

@@ -58,11 +58,13 @@ func (a *Allocator) split(id bundleID) {
 		how := cuts[b.nextCut]
 		b.nextCut++
 		if a.formRegions(b, how) {
+			a.explainSplit(b, cutReasons[how])
 			a.dropUnprofitable()
 			a.makeParts(id, how)
 			return
 		}
 	}
+	a.explainSplit(b, "at every use, and kept it on the stack between them: no other cut is left")
 	for _, n := range a.graph.nodes {
 		a.isolateUses(id, n.vreg, mach.Of(a.bundles[id].uses, n.uses))
 	}
