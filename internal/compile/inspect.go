@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"time"
 
@@ -58,9 +59,10 @@ type Inspector struct {
 
 // PassRun is one run of a pass.
 type PassRun struct {
-	Name string
-	Took time.Duration
-	IR   *ssa.Func // as the pass left it, or nil if the pass works on machine instructions
+	Name   string
+	Number int64 // as the knob bisect.pass-runs counts, or 0 if the pass is not optional
+	Took   time.Duration
+	IR     *ssa.Func // as the pass left it, or nil if the pass works on machine instructions
 }
 
 // NewInspector returns an inspector. The platform must have a back end.
@@ -70,13 +72,18 @@ func NewInspector(unit Unit, options Options) *Inspector {
 	return i
 }
 
-// Compile compiles a function. The code lasts until the next call, and a failure does not affect that.
+// Compile compiles a function. Its code lasts until the next call, which a failure does not hinder.
 func (i *Inspector) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
 	i.w.record.Explaining = i.Explaining
 	var afterPass func(*pass, time.Duration)
 	if i.AfterPass != nil {
+		runtime.LockOSThread() // for its clock
+		defer runtime.UnlockOSThread()
 		afterPass = func(p *pass, took time.Duration) {
 			run := PassRun{Name: p.name, Took: took}
+			if p.knob != nil {
+				run.Number = i.w.runs
+			}
 			if p.yields == someIR {
 				run.IR = &i.w.ir
 			}
@@ -98,6 +105,14 @@ func (i *Inspector) List(withText bool) (*codegen.Listing, error) {
 	i.w.emitter.Listing = &i.listing
 	defer func() { i.w.emitter.Listing = nil }()
 	return &i.listing, i.w.emitCode()
+}
+
+// BlockAt returns the block of the IR that starts at a label of the last listing, if one does.
+func (i *Inspector) BlockAt(label codegen.Label) (ssa.Block, bool) {
+	if blocks := i.w.machine.Blocks; int(label) < len(blocks) {
+		return blocks[label].Source, true
+	}
+	return ssa.NoBlock, false
 }
 
 // Inspection says what to find out while compiling a unit without linking it.

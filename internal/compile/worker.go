@@ -23,6 +23,7 @@ type worker struct {
 	target    codegen.Target
 
 	symbol  ssa.Symbol
+	runs    int64 // of optional passes, as bisection counts them
 	ir      ssa.Func
 	machine mach.Func
 	code    *codegen.Code
@@ -66,8 +67,9 @@ func (w *worker) compile(symbol ssa.Symbol, afterPass func(*pass, time.Duration)
 	}()
 	w.record.Reset()
 	w.symbol = symbol
-	for _, p := range pipelines[w.options.Level] {
-		if p.knob != nil && !p.knob.On(w.options.Settings) {
+	w.runs = w.runsBefore()
+	for _, p := range w.pipeline() {
+		if w.skips(p) {
 			continue
 		}
 		if err := w.run(p, afterPass); err != nil {
@@ -85,10 +87,10 @@ func (w *worker) run(p *pass, afterPass func(*pass, time.Duration)) error {
 	if afterPass == nil {
 		return p.run(w)
 	}
-	start := time.Now()
+	start := threadTime()
 	err := p.run(w)
 	if err == nil {
-		afterPass(p, time.Since(start))
+		afterPass(p, threadTime()-start)
 	}
 	return err
 }

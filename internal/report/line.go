@@ -28,7 +28,8 @@ type LineKind string
 const (
 	Instruction LineKind = "instruction"
 	Label       LineKind = "label"
-	Note        LineKind = "note" // about bytes that are not shown: padding and data
+	Padding     LineKind = "padding"
+	Data        LineKind = "data" // the constants and tables after the code
 )
 
 // lines returns the lines worth showing of a function that is size bytes long.
@@ -40,7 +41,7 @@ func lines(listing *codegen.Listing, size int) []Line {
 		case codegen.InstLine:
 			shown = append(shown, Line{Instruction, line.Offset, hex.EncodeToString(line.Bytes), line.Text, line.Remark, line.Weight, line.Cycles, line.Pos})
 		case codegen.PaddingLine:
-			shown = append(shown, note(line.Offset, len(line.Bytes), "padding"))
+			shown = append(shown, note(line.Offset, len(line.Bytes), Padding))
 		case codegen.LabelLine:
 			// A label that nothing mentions still tells the weight of what follows it.
 			if name := line.Label.String(); referenced[name] || i+1 < len(all) && all[i+1].Kind == codegen.InstLine {
@@ -50,13 +51,14 @@ func lines(listing *codegen.Listing, size int) []Line {
 		end = line.Offset + len(line.Bytes)
 	}
 	if end < size {
-		shown = append(shown, note(end, size-end, "data"))
+		shown = append(shown, note(end, size-end, Data))
 	}
 	return shown
 }
 
-func note(offset, size int, what string) Line {
-	return Line{Kind: Note, Offset: offset, Text: "; " + Plural(size, "byte") + " of " + what}
+// note stands for bytes that are not shown.
+func note(offset, size int, kind LineKind) Line {
+	return Line{Kind: kind, Offset: offset, Text: "; " + Plural(size, "byte") + " of " + string(kind)}
 }
 
 func referencedLabels(listing *codegen.Listing) map[string]bool {

@@ -68,6 +68,10 @@ func listExamples(ctx context.Context, examples []*example) error {
 	}
 	for i, e := range examples {
 		e.functions = Both[*report.Function]{base[i], next[i]}
+		for _, f := range [...]*report.Function{base[i], next[i]} {
+			// Any change shifts the padding of every loop after it.
+			f.Listing = slices.DeleteFunc(f.Listing, func(line report.Line) bool { return line.Kind == report.Padding })
+		}
 		e.pairs = alignListings(base[i].Listing, next[i].Listing)
 	}
 	return nil

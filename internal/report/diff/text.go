@@ -42,7 +42,7 @@ func (r *Result) write(f format, mostLines int) {
 // contextLines is how many unchanged lines are shown on either side of a change.
 const contextLines = 3
 
-const onlyData = "Only its constants or tables differ."
+const onlyData = "Only its constants, tables or padding differ."
 
 // unified returns the example as the lines of a unified diff.
 func (e *example) unified(most int) (lines []cell) {
