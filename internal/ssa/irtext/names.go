@@ -25,6 +25,7 @@ type Names struct {
 	order  []ssa.Block
 	blocks []int32 // printed numbers, or unnamed
 	values []int32
+	stable bool
 }
 
 const unnamed = -1
@@ -52,6 +53,21 @@ func NewNames(f *ssa.Func) *Names {
 			if within(f.Insts, v) && f.Type(v) != ssa.Void && n.values[v] == unnamed {
 				n.values[v] = next
 				next++
+			}
+		}
+	}
+	return n
+}
+
+// StableNames calls blocks and values by their handles, so that each keeps its
+// name from pass to pass. Its lines leave out positions, which their reader can look up.
+func StableNames(f *ssa.Func) *Names {
+	n := NewNames(f)
+	n.stable = true
+	for _, numbers := range [...][]int32{n.blocks, n.values} {
+		for handle, number := range numbers {
+			if number != unnamed {
+				numbers[handle] = int32(handle)
 			}
 		}
 	}

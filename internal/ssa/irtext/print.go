@@ -14,9 +14,26 @@ const indent = "    "
 // Print returns the text of f, ending in a newline. The text does not depend on
 // how f numbers its values and blocks. If f is broken, it shows what it can.
 func Print(f *ssa.Func) string {
-	n := NewNames(f)
 	var text strings.Builder
-	line := func(prefix string, compose func() string) { text.WriteString(prefix + orMalformed(compose) + "\n") }
+	for _, line := range NewNames(f).Lines() {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
+// Line is a line of a function's text.
+type Line struct {
+	Text  string
+	Block ssa.Block // that it labels or stands in, or NoBlock
+	Inst  ssa.Value // that it shows, or NoValue
+}
+
+// Lines returns the text of the function, line by line.
+func (n *Names) Lines() (lines []Line) {
+	f, b, v := n.f, ssa.NoBlock, ssa.NoValue
+	line := func(prefix string, compose func() string) {
+		lines = append(lines, Line{prefix + orMalformed(compose), b, v})
+	}
 	line("func ", n.header)
 	for i := range f.Vars {
 		line(indent, func() string { return fmt.Sprintf("var x%d: %s", i, f.Vars[i].String()) })
@@ -24,15 +41,17 @@ func Print(f *ssa.Func) string {
 	for i := range f.Slots {
 		line(indent, func() string { return slotDeclaration(i, f.Slots[i]) })
 	}
-	for _, b := range n.order {
+	for _, b = range n.order {
+		v = ssa.NoValue
 		line("", func() string { return n.label(b) })
 		for insts := f.Blocks[b].Insts; len(insts) > 0; {
+			v = insts[0]
 			results := n.resultsAfter(insts)
-			line(indent, func() string { return n.statement(b, insts[0], results) })
+			line(indent, func() string { return n.statement(b, v, results) })
 			insts = insts[1+len(results):]
 		}
 	}
-	return text.String() + "}\n"
+	return append(lines, Line{"}", ssa.NoBlock, ssa.NoValue})
 }
 
 // Inst returns the line that shows v, without indentation.
@@ -75,7 +94,10 @@ func (n *Names) header() string {
 	if f.Pointer != ssa.I64 {
 		text += " !pointer=" + f.Pointer.String()
 	}
-	return text + " {"
+	if f.Signature.Convention == ssa.ConventionC {
+		text += " !c"
+	}
+	return text + signatureAttributes(f.Signature) + " {"
 }
 
 func slotDeclaration(number int, slot ssa.SlotData) string {
@@ -104,7 +126,7 @@ func (n *Names) params(b ssa.Block) string {
 
 // definition writes a name and its type, and its position unless that is the usual one.
 func (n *Names) definition(v ssa.Value, usual ssa.Pos) string {
-	return numbered("v", n.values, int32(v)) + ": " + n.f.Type(v).String() + position(n.f.Pos[v], usual)
+	return numbered("v", n.values, int32(v)) + ": " + n.f.Type(v).String() + n.position(n.f.Pos[v], usual)
 }
 
 func isCall(op ssa.Op) bool {
@@ -142,10 +164,13 @@ func (n *Names) statement(b ssa.Block, v ssa.Value, results []ssa.Value) string 
 			text += " !" + name
 		}
 	}
+	if in.Op.Info().Imm == ssa.ImmCall {
+		text += signatureAttributes(n.f.CallSignature(v))
+	}
 	if in.Op.Info().Imm == ssa.ImmAccess && in.Region() != ssa.AnyRegion {
 		text += " !region=" + decimal(uint64(in.Region()))
 	}
-	return text + position(n.f.Pos[v], 0)
+	return text + n.position(n.f.Pos[v], 0)
 }
 
 // definitions writes what stands before the equals sign. A call lists all its results, read or not.
@@ -243,8 +268,8 @@ func weight(w float32) string {
 	return " !weight=" + strconv.FormatFloat(float64(w), 'g', -1, 32)
 }
 
-func position(pos, usual ssa.Pos) string {
-	if pos == usual {
+func (n *Names) position(pos, usual ssa.Pos) string {
+	if pos == usual || n.stable {
 		return ""
 	}
 	return " !pos=" + decimal(uint64(pos))
