@@ -89,19 +89,26 @@ func (s *Selector) begin() error {
 	s.Out.IsC = true
 	for _, b := range s.loops.Order {
 		for _, v := range s.Func.Blocks[b].Insts {
-			if s.Func.Inst(v).Op.Info().Imm == ssa.ImmCall {
+			switch op := s.Func.Inst(v).Op; op {
+			case ssa.OpCall, ssa.OpCallIndirect, ssa.OpIntrinsic:
 				s.noteNeeds(v)
+			case ssa.OpCallHost, ssa.OpPoll, ssa.OpReadPinned, ssa.OpWritePinned:
+				s.Fail("the C convention has no %v", op)
 			}
 		}
 	}
 	s.Out.FramePointer = s.Out.FramePointer || s.Out.OutgoingAlign > stackAlign
 	s.Out.Registers = s.c.CRegisters(s.Out.FramePointer)
-	return nil
+	s.checkResults(s.Func.Signature.Results)
+	return s.err
 }
 
 // noteNeeds notes what a call or an intrinsic asks of the frame.
 func (s *Selector) noteNeeds(v ssa.Value) {
 	out, signature := s.Out, s.Func.CallSignature(v)
+	if s.Func.Inst(v).Op != ssa.OpIntrinsic {
+		s.checkResults(signature.Results)
+	}
 	out.ReturnsTwice = out.ReturnsTwice || signature.ReturnsTwice
 	for _, passing := range signature.Passing {
 		out.OutgoingAlign = max(out.OutgoingAlign, int(passing.Align))
@@ -112,6 +119,15 @@ func (s *Selector) noteNeeds(v ssa.Value) {
 			out.FramePointer = true
 		case ssa.VaStart:
 			s.hasVaStart = true
+		}
+	}
+}
+
+func (s *Selector) checkResults(types []ssa.Type) {
+	at := places{regs: s.c.CRegisters(false).Results}
+	for _, t := range types {
+		if !at.next(t).IsReg() {
+			s.Fail("the C convention has too few registers for the results %v", types)
 		}
 	}
 }

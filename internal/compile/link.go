@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"errors"
 	"math"
 
 	"github.com/honejit/hone/internal/codegen"
@@ -30,6 +31,9 @@ func link(functions []codegen.Code, encoding codegen.Encoding) (*Image, error) {
 	var size, traps, frames int
 	for i := range functions {
 		code := &functions[i]
+		if len(code.Unwind) > 0 {
+			return nil, errors.New("a function of the C convention can only be part of an object file")
+		}
 		start := size + -size&(code.Align-1)
 		if size = start + len(code.Bytes); size > math.MaxInt32 {
 			return nil, codegen.ErrTooLarge

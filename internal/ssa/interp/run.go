@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/eval"
@@ -50,6 +53,8 @@ func (m *Machine) straightLine(fr *frame) (ssa.Value, error) {
 			}
 		case ssa.OpLoad, ssa.OpLoadSigned, ssa.OpStore:
 			err = m.access(fr, v)
+		case ssa.OpThreadAddr, ssa.OpIntrinsic:
+			err = fmt.Errorf("interpreting %v: %w", in.Op, errors.ErrUnsupported)
 		case ssa.OpTrapIf:
 			if fr.value(in.Args[0]).Lo != 0 {
 				err = m.trapAt(fr, v, in.TrapCode())
@@ -141,7 +146,7 @@ func (m *Machine) transfer(fr *frame, v ssa.Value, floor int) error {
 	case ssa.OpPoll:
 		return m.Host.Poll()
 	case ssa.OpTrap:
-		return m.trap(in.TrapCode())
+		return m.trapAt(fr, v, in.TrapCode())
 	case ssa.OpReturn:
 		if len(m.frames) > floor+1 && m.Pinned != fr.pinned {
 			return &BrokenPromise{fr.f, v, "leaves a pinned register changed"}
@@ -181,6 +186,9 @@ func (m *Machine) call(fr *frame, v ssa.Value, address uint64, args []ssa.Value)
 	}
 	if expected := caller.CallSignature(v); expected != callee.Signature && !expected.Equal(callee.Signature) {
 		return &BrokenPromise{caller, v, "expects " + expected.String() + ", but " + callee.Name + " is " + callee.Signature.String()}
+	}
+	if len(callee.Signature.Passing) > 0 {
+		return fmt.Errorf("interpreting arguments in memory: %w", errors.ErrUnsupported)
 	}
 	m.gather(fr, args)
 	return m.push(callee, address, base)

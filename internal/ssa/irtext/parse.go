@@ -114,6 +114,11 @@ func (p *parser) header() {
 	if p.attribute("pointer") {
 		p.f.Pointer = lookUp(&p.scanner, p.next(), "i32 or i64", ssa.I32, ssa.I64+1)
 	}
+	if p.mark("c") {
+		signature.Convention = ssa.ConventionC
+	}
+	for p.signatureAttribute(signature, len(signature.Params)) {
+	}
 	p.expect("{")
 	p.endLine()
 }

@@ -14,7 +14,8 @@ type statement struct {
 	defined   []definition
 	operands  []operand // nil for an absent index
 	edges     []edge
-	callee    func() ssa.Symbol // of a direct call
+	callee    func() ssa.Symbol // of an operation that names a symbol or an intrinsic
+	params    int               // of a call
 	signature *ssa.Signature    // of a call; its parameters follow from the operands
 }
 
@@ -77,7 +78,7 @@ func (p *parser) operation(s *statement) {
 		s.Part = p.valueType(token{identifier, part, at.offset + len(name) + 1})
 	case s.Op == ssa.OpLoad:
 		s.Part = s.Type
-	case info.Parts != 0:
+	case info.Parts != 0 && !info.Parts.Has(ssa.Void):
 		p.fail(at, "%v needs a type after a dot, as in %[1]v.i32", s.Op)
 	}
 }
@@ -122,6 +123,8 @@ func (p *parser) leadingImmediate(s *statement) bool {
 	switch s.Op.Info().Imm {
 	case ssa.ImmIndex:
 		s.Imm = p.unsigned(32)
+	case ssa.ImmSymbol:
+		s.callee = p.symbol()
 	case ssa.ImmVar:
 		s.Imm = uint64(p.vars.find(p.take(identifier, "a variable")))
 	case ssa.ImmCond:
@@ -159,11 +162,14 @@ func (p *parser) address(s *statement) {
 func (p *parser) call(s *statement) {
 	if s.Op == ssa.OpCall {
 		s.callee = p.symbol()
+	} else if s.Op == ssa.OpIntrinsic {
+		which := p.intrinsic()
+		s.callee = func() ssa.Symbol { return ssa.Symbol(which) }
 	} else {
 		s.operands = append(s.operands, p.operand())
 	}
-	p.list("(", ")", func() { s.operands = append(s.operands, p.operand()) })
-	s.signature = new(ssa.Signature)
+	p.list("(", ")", func() { s.operands, s.params = append(s.operands, p.operand()), s.params+1 })
+	s.signature = &ssa.Signature{Convention: p.f.Signature.Convention}
 	for _, d := range s.defined {
 		s.signature.Results = append(s.signature.Results, d.t)
 	}
@@ -206,6 +212,7 @@ func (p *parser) attributes(s *statement) {
 		switch flag := slices.Index(flagNames[:], name.text); {
 		case flag >= 0 && p.mark(name.text):
 			s.Flags |= 1 << flag
+		case s.signature != nil && p.signatureAttribute(s.signature, s.params):
 		case p.attribute("pos"):
 			s.pos = ssa.Pos(p.unsigned(32))
 		case s.Op.Info().Imm == ssa.ImmAccess && p.attribute("region"):
@@ -306,7 +313,7 @@ func (p *parser) resolve(s *statement, block ssa.Block, v ssa.Value) {
 	}
 	if s.signature != nil {
 		args, callee := f.Args(v), ssa.Symbol(0)
-		if s.Op == ssa.OpCall {
+		if s.callee != nil {
 			callee = s.callee()
 		} else {
 			args = args[1:]
@@ -315,6 +322,8 @@ func (p *parser) resolve(s *statement, block ssa.Block, v ssa.Value) {
 			s.signature.Params = append(s.signature.Params, f.Type(arg))
 		}
 		f.Inst(v).Imm = f.CallImm(callee, s.signature)
+	} else if s.callee != nil {
+		f.Inst(v).Imm = uint64(s.callee())
 	}
 	for _, e := range s.edges {
 		to := p.blocks.find(e.to)

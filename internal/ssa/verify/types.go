@@ -198,12 +198,18 @@ func (c *checker) list(in *ssa.Inst) {
 }
 
 func (c *checker) passing(signature *ssa.Signature) {
+	if c.f.Signature.Convention != ssa.ConventionC && (signature.Variadic || signature.ReturnsTwice || len(signature.Passing) > 0) {
+		fail("the signature needs the C convention")
+	}
 	if n := len(signature.Passing); n != 0 && n != len(signature.Params) {
 		fail("the signature says how %d of its %d parameters are passed", n, len(signature.Params))
 	}
 	for i, passing := range signature.Passing {
 		if passing.Kind != ssa.PassValue && signature.Params[i] != c.f.Pointer {
 			fail("parameter %d is passed by its address, but is no pointer", i)
+		}
+		if passing.Size < 0 || passing.Align < 0 || passing.Align&(passing.Align-1) != 0 {
+			fail("parameter %d has size %d and alignment %d", i, passing.Size, passing.Align)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func atSymbol(symbol ssa.Symbol, via codegen.Via) operand {
 // foldsSymbol reports whether an address can be relative to RIP, which allows no index.
 func (s *selector) foldsSymbol(t terms) bool {
 	in := s.Func.Inst(t.base)
-	return in.Op == ssa.OpSymbolAddr && s.Out.IsC && t.index == ssa.NoValue &&
+	return in.Op == ssa.OpSymbolAddr && s.Func.Module != nil && t.index == ssa.NoValue &&
 		-maxAddend < t.displacement && t.displacement < maxAddend && s.isDirect(in.Symbol())
 }
 
@@ -50,7 +50,7 @@ var (
 // threadAddr uses the general-dynamic model in a library, and otherwise initial-exec,
 // which the linker turns into local-exec for the executable's own data.
 func (s *selector) threadAddr(in ssa.Inst) mach.VReg {
-	if !s.Func.Module.Shared {
+	if m := s.Func.Module; m == nil || !m.Shared {
 		return s.overwrite(add.toReg, in.Type, s.define(threadPointer, in.Type, 8), atSymbol(in.Symbol(), codegen.ViaThreadOffset))
 	}
 	result := s.Temp(in.Type)
