@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 
@@ -112,5 +111,5 @@ func (c *diffCommand) write(result *diff.Result) (err error) {
 	if err != nil || c.HTML == "" {
 		return err
 	}
-	return errors.ErrUnsupported
+	return writePage(c.HTML, result.Page)
 }

@@ -15,6 +15,7 @@ type commands struct {
 	Wast    wastCommand    `cmd:"" help:"Run WebAssembly specification scripts."`
 	Asm     asmCommand     `cmd:"" help:"List machine code, with its size and perf score."`
 	Diff    diffCommand    `cmd:"" help:"Compare the code of two settings, or of two hones."`
+	Explain explainCommand `cmd:"" help:"Write a page that follows a function through every pass."`
 	Knobs   knobsCommand   `cmd:"" help:"List the compiler's knobs, with their defaults and meanings."`
 	Version versionCommand `cmd:"" help:"Print hone's version."`
 }

@@ -35,6 +35,14 @@ func writeWhole(path string, data []byte) error {
 	return cmp.Or(errors.Unwrap(err), err)
 }
 
+func writePage(path string, render func() ([]byte, error)) error {
+	page, err := render()
+	if err == nil {
+		err = writeWhole(path, page)
+	}
+	return inFile(path, err)
+}
+
 // checkOutput refuses an output that is one of the inputs.
 func checkOutput(output string, inputs ...string) error {
 	for _, input := range inputs {

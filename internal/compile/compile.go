@@ -37,6 +37,9 @@ const (
 	O0
 )
 
+// String returns the level as its flag spells it.
+func (l Level) String() string { return [...]string{O2: "-O2", O0: "-O0"}[l] }
+
 // Options say how to compile.
 type Options struct {
 	Platform abi.Platform

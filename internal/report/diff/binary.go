@@ -90,7 +90,7 @@ func (p *otherProcess) list(ctx context.Context, functions []*report.Function) (
 
 // ask runs the binary, and returns its rows.
 func (p *otherProcess) ask(ctx context.Context, filter report.Filter, parts string) ([]*report.Function, error) {
-	args := append([]string{"asm", "--json", "--with=" + parts, levelNames[p.level].flag}, p.binary.Flags...)
+	args := append([]string{"asm", "--json", "--with=" + parts, p.level.String()}, p.binary.Flags...)
 	if filter.Glob != "" {
 		args = append(args, "--func="+filter.Glob)
 	}

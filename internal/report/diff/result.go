@@ -96,10 +96,7 @@ type Failure struct {
 
 const baseSide, newSide = "base", "new"
 
-var levelNames = [...]struct{ word, flag string }{
-	compile.O2: {"optimized", "-O2"},
-	compile.O0: {"unoptimized", "-O0"},
-}
+var levelNames = [...]string{compile.O2: "optimized", compile.O0: "unoptimized"}
 
 func newResult(c *Comparison) *Result {
 	counts := func() Both[report.Counts] { return Both[report.Counts]{report.Counts{}, report.Counts{}} }
@@ -129,7 +126,7 @@ type tally struct {
 }
 
 func (r *Result) begin(b *batch, baseBytes, newBytes report.Counts) *tally {
-	file := &File{Path: b.path, Level: levelNames[b.level].word, Totals: noTotals}
+	file := &File{Path: b.path, Level: levelNames[b.level], Totals: noTotals}
 	r.Files = append(r.Files, file)
 	if r.Levels[file.Level] == nil {
 		r.Levels[file.Level] = new(noTotals)
@@ -165,7 +162,7 @@ func (t *tally) add(o outcome) {
 		return
 	}
 	change := Change{
-		File: t.batch.path, Level: levelNames[t.batch.level].word, Name: o.new.Name, Index: o.symbol,
+		File: t.batch.path, Level: levelNames[t.batch.level], Name: o.new.Name, Index: o.symbol,
 		CodeBytes:    Both[int]{o.base.CodeBytes, o.new.CodeBytes},
 		Instructions: Both[int]{o.base.Instructions, o.new.Instructions},
 		PerfScore:    Both[float64]{o.base.PerfScore, o.new.PerfScore},

@@ -141,9 +141,9 @@ func (r *Result) throughputTable() table {
 	t := table{Title: "Throughput", Names: 1, Header: []string{"Pass", "Base ms", "New ms", "Change", "Base KiB", "New KiB", "Change"}}
 	milliseconds := func(nanoseconds int64) cell { return cell{Text: fmt.Sprintf("%.1f", float64(nanoseconds)/1e6)} }
 	cells := func(pass string, time, bytes Both[int64]) []cell {
-		return []cell{ // times are too noisy to judge
+		return []cell{ // these are too noisy to judge
 			name(pass), milliseconds(time.Base), milliseconds(time.New), change(time.Base, time.New).unjudged(),
-			count(bytes.Base >> 10), count(bytes.New >> 10), change(bytes.Base>>10, bytes.New>>10),
+			count(bytes.Base >> 10), count(bytes.New >> 10), change(bytes.Base>>10, bytes.New>>10).unjudged(),
 		}
 	}
 	passes, order := keys(r.PassTimes), compile.PassNames()
