@@ -160,12 +160,13 @@ func (p *parser) address(s *statement) {
 }
 
 func (p *parser) call(s *statement) {
-	if s.Op == ssa.OpCall {
+	switch s.Op {
+	case ssa.OpCall:
 		s.callee = p.symbol()
-	} else if s.Op == ssa.OpIntrinsic {
+	case ssa.OpIntrinsic:
 		which := p.intrinsic()
 		s.callee = func() ssa.Symbol { return ssa.Symbol(which) }
-	} else {
+	default:
 		s.operands = append(s.operands, p.operand())
 	}
 	p.list("(", ")", func() { s.operands, s.params = append(s.operands, p.operand()), s.params+1 })

@@ -212,9 +212,10 @@ func (n *Names) operands(b ssa.Block, v ssa.Value) []string {
 	case ssa.ImmAccess:
 		return append([]string{address(in, args[0], args[1])}, args[2:]...)
 	case ssa.ImmCall:
-		if in.Op == ssa.OpCall {
+		switch in.Op {
+		case ssa.OpCall:
 			args = slices.Insert(args, 0, "@"+decimal(uint64(in.Symbol())))
-		} else if in.Op == ssa.OpIntrinsic {
+		case ssa.OpIntrinsic:
 			args = slices.Insert(args, 0, in.Intrinsic().String())
 		}
 		return []string{args[0] + "(" + strings.Join(args[1:], ", ") + ")"}
