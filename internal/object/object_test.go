@@ -24,6 +24,7 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/irtext"
 	"github.com/honejit/hone/internal/testenv"
+	"github.com/honejit/hone/internal/tuning"
 )
 
 // unit is functions in IR text, and the other symbols that they name.
@@ -188,6 +189,22 @@ func TestLinksWithGCC(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestSurvivesStressedAllocation(t *testing.T) {
+	w := newWorkshop(t)
+	w.run("gcc", "-Wno-psabi", "-c", testdata(t, "main.c"))
+	for _, knob := range []string{"allocate.spill-all=true", "allocate.registers=2", "allocate.coalesce=false"} {
+		settings, err := tuning.ParseSettings(knob)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stressed := options
+		stressed.Settings = settings
+		w.put("library.o", library(t).write(t, elf.Compile, stressed))
+		w.run("gcc", "main.o", "library.o")
+		w.run("./a.out")
 	}
 }
 
