@@ -39,21 +39,36 @@ func FunctionOf(result *Type, sig *Signature) *Type {
 // RecordOf returns the struct or union type of r.
 func RecordOf(kind Kind, r *Record) *Type { return &Type{shape: shape{Kind: kind, Record: r}} }
 
-// EnumOf returns the type of e, which is laid out as base until e is complete.
-func EnumOf(e *Enum, base *Type) *Type {
-	t := &Type{shape: base.shape}
+// EnumOf returns the type of e, which passes for standIn until e is complete.
+func EnumOf(e *Enum, standIn *Type) *Type {
+	t := &Type{shape: standIn.shape}
 	t.Enum = e
+	e.early = append(e.early, t)
 	return t
 }
 
-// Rebase gives the enumerated type t another underlying type.
-func (t *Type) Rebase(base *Type) {
-	t.Kind, t.signed, t.size, t.Name = base.Kind, base.signed, base.size, base.Name
+// Complete gives e its underlying type.
+func (e *Enum) Complete(base *Type) {
+	for _, t := range e.early {
+		t.Kind, t.signed, t.size, t.Name = base.Kind, base.signed, base.size, base.Name
+	}
+	e.Base, e.early = base, nil
+}
+
+func (t *Type) clone() *Type {
+	v := &Type{
+		shape: t.shape, Qual: t.Qual, MayAlias: t.MayAlias, Transparent: t.Transparent,
+		Typedef: t.Typedef, align: t.align, unqualified: t.unqualified,
+	}
+	if e := t.Enum; e != nil && e.Base == nil {
+		e.early = append(e.early, v)
+	}
+	return v
 }
 
 // variant returns a copy of t, after applying change to it and to its unqualified form.
 func (t *Type) variant(change func(*Type)) *Type {
-	v := &Type{shape: t.shape, Qual: t.Qual, MayAlias: t.MayAlias, Transparent: t.Transparent, Typedef: t.Typedef, align: t.align}
+	v := t.clone()
 	if t.unqualified != nil {
 		v.unqualified = t.unqualified.variant(change)
 	}
@@ -63,14 +78,23 @@ func (t *Type) variant(change func(*Type)) *Type {
 
 // Qualified returns t with the qualifiers q added.
 func (t *Type) Qualified(q Qual) *Type {
-	if t.Innermost().Qual&q == q {
+	switch {
+	case q == 0 || t.Innermost().Qual&q == q:
 		return t
+	case q != Const:
+		return t.qualify(q)
+	case t.constant.Load() == nil:
+		t.constant.CompareAndSwap(nil, t.qualify(q))
 	}
-	v := &Type{shape: t.shape, MayAlias: t.MayAlias, Transparent: t.Transparent, align: t.align}
+	return t.constant.Load()
+}
+
+func (t *Type) qualify(q Qual) *Type {
+	v := t.clone()
 	if t.Kind == Array {
-		v.Elem = t.Elem.Qualified(q)
+		v.Elem, v.Typedef = t.Elem.Qualified(q), nil
 	} else {
-		v.Qual, v.Typedef, v.unqualified = t.Qual|q, t.Typedef, t.Unqualified()
+		v.Qual, v.unqualified = t.Qual|q, t.Unqualified()
 	}
 	return v
 }
@@ -94,7 +118,7 @@ func (t *Type) MadeTransparent() *Type { return t.variant(func(v *Type) { v.Tran
 
 // Named returns the type that the typedef name stands for.
 func (d *Typedef) Named() *Type {
-	v := d.Type.variant(func(*Type) {})
+	v := d.Type.clone()
 	v.Typedef = d
 	return v
 }

@@ -71,7 +71,9 @@ type Type struct {
 
 	align       int64 // set by an attribute; 0 for the natural alignment
 	unqualified *Type // nil if Qual is empty
-	pointer     atomic.Pointer[Type]
+
+	// The commonest derived types are made once.
+	pointer, constant atomic.Pointer[Type]
 }
 
 // shape is the part of a type that qualifiers and typedefs leave alone.
@@ -95,8 +97,8 @@ type shape struct {
 }
 
 // VLA names the hidden variables that hold an array's length and its size in
-// bytes, by their indices among the locals of the function. Both are 0 for [*]
-// and in prototypes. The parser has already put them into every expression that
+// bytes, by their indices among the locals of the function. They mean nothing in
+// a prototype. The parser has already put them into every expression that
 // needs them.
 type VLA struct{ LenVar, SizeVar int }
 
@@ -123,6 +125,8 @@ type Enum struct {
 	Constants []Enumerator
 	// Base is the underlying type, or nil while the enumeration is incomplete.
 	Base *Type
+
+	early []*Type // the types made while Base was nil
 }
 
 // Enumerator is a named constant. Its value has the signedness of the base type.

@@ -16,9 +16,9 @@ type Universe struct {
 	byKind [Float128 + 1]*Type
 }
 
-// NewUniverse returns the predefined types of Linux on arch.
-func NewUniverse(arch abi.Arch) *Universe {
-	u := &Universe{Model: abi.CModelOf(arch)}
+// NewUniverse returns the predefined types of a platform.
+func NewUniverse(model abi.CModel) *Universe {
+	u := &Universe{Model: model}
 	basic := func(kind Kind, name string, size int64, signed bool) *Type {
 		t := &Type{shape: shape{Kind: kind, Name: name, size: size, signed: signed}}
 		if u.byKind[kind] == nil {
