@@ -29,7 +29,7 @@ func (a *Allocator) describe(v mach.VReg) string {
 
 func (a *Allocator) explainSplit(b *bundle, how string) {
 	if a.record.Explaining {
-		a.record.Decide("split %s (%d uses, worth %.3g loads a call) %s", a.describe(b.spans[0].vreg), len(b.uses), b.gain, how)
+		a.record.Decide("split %s (a register would save %.3g loads a call) %s", a.describe(b.spans[0].vreg), b.gain, how)
 	}
 }
 

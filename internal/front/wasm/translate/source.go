@@ -10,7 +10,7 @@ import (
 )
 
 // deepestIndent keeps the hundreds of blocks around a switch from pushing its code out of sight.
-const deepestIndent = 12
+const deepestIndent = 8
 
 // Source makes u a [compile.Sourcer]: it returns a function's instructions, at
 // their offsets in the binary, as far as they can be read.

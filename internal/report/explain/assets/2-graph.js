@@ -1,7 +1,10 @@
 // Draws a control-flow graph in layers. Each loop has a band of layers to itself,
 // so that its box holds no other block, and its back edges run up that box's left side.
 
-const NODE = { width: 52, height: 32 }, LANE = 4, GAP = 12, ROW = 58, LOOP_MARGIN = 9, MOST_LANES = 100000;
+const NODE = { width: 52, height: 32 }, LANE = 4, GAP = 12, ROW = 58, LOOP_MARGIN = 9;
+
+// In a large graph, an edge that crosses many layers is only named at its start: drawn, such edges would hide the rest.
+const LARGE_GRAPH = 100, LONG_EDGE = 8;
 
 // rankBlocks puts each block below those that lead forward to it.
 function rankBlocks(stage) {
@@ -22,13 +25,17 @@ function rankBlocks(stage) {
       edges.push({ from, to, weight, back });
     }
   }
-  return { nodes, edges, layers: Array.from({ length: deepest + 1 }, () => []) };
+  const isLong = ({ from, to }) => nodes.length > LARGE_GRAPH && to.rank - from.rank > LONG_EDGE;
+  for (const { from, to } of edges.filter(isLong)) {
+    (from.distant ??= []).push(to.block.ID);
+    to.reachedFromAfar = true;
+  }
+  return { nodes, edges: edges.filter(edge => !isLong(edge)), layers: Array.from({ length: deepest + 1 }, () => []) };
 }
 
 // addLanes gives long edges a place in each layer that they cross. Edges to one block share theirs.
 function addLanes({ nodes, edges, layers }) {
   const link = (upper, lower) => { upper.below.push(lower); lower.above.push(upper); return upper; };
-  let count = 0;
   for (const node of nodes) {
     node.approach = [node]; // by distance above the node
     layers[node.rank].push(node);
@@ -36,14 +43,12 @@ function addLanes({ nodes, edges, layers }) {
   for (const { from, to } of edges.filter(edge => !edge.back)) {
     const distance = to.rank - from.rank - 1;
     while (to.approach.length <= distance) {
-      if (++count > MOST_LANES) return false;
       const lane = link({ rank: to.rank - to.approach.length, width: LANE, above: [], below: [] }, to.approach.at(-1));
       to.approach.push(lane);
       layers[lane.rank].push(lane);
     }
     link(from, to.approach[distance]);
   }
-  return true;
 }
 
 // placeLayer moves a layer's nodes toward their neighbours on one side, keeping them apart.
@@ -127,10 +132,10 @@ function backPath({ from, to }) {
     `V${to.y - 8}q0 -6 6 -6H${to.x - inset - 6}q6 0 6 6V${to.y}`;
 }
 
-// drawGraph returns a stage's graph as an SVG element, or null if it is too tangled.
+// drawGraph returns a stage's graph as an SVG element.
 function drawGraph(stage) {
   const graph = rankBlocks(stage);
-  if (!addLanes(graph)) return null;
+  addLanes(graph);
   placeNodes(graph);
   const boxes = placeLoops(stage, graph), all = graph.layers.flat();
   const hottest = Math.max(8, largest(stage.Blocks, block => block.Weight));
@@ -143,14 +148,18 @@ function drawGraph(stage) {
     class: edge.back ? "edge back" : "edge", d: edge.back ? backPath(edge) : forwardPath(edge),
     "stroke-width": 0.8 + 1.7 * heat(edge.weight), "data-from": edge.from.block.ID, "data-to": edge.to.block.ID,
   }, svg("title", {}, `b${edge.from.block.ID} → b${edge.to.block.ID}, weight ${weightText(edge.weight)}`));
-  const drawNode = ({ block, x, y }) => svg("g", {
+  const drawDistant = ([first, ...others]) => svg("text", { class: "distant", x: 5, y: NODE.height + 10, "data-block": first },
+    svg("title", {}, [first, ...others].map(id => "b" + id).join(" ")), `↓b${first}${others.length ? "…" : ""}`);
+  const drawNode = ({ block, x, y, distant, reachedFromAfar }) => svg("g", {
     class: block.Cold ? "node cold" : "node", "data-block": block.ID,
     transform: `translate(${x} ${y})`, style: `--heat: ${60 * heat(block.Weight)}%`,
   },
     svg("title", {}, `${block.Size} instructions, weight ${block.Weight}${block.Cold ? ", cold" : ""}`),
     svg("rect", { x: -NODE.width / 2, width: NODE.width, height: NODE.height, rx: 5 }),
     svg("text", { class: "name", y: 14 }, "b" + block.ID),
-    svg("text", { y: 26 }, "×" + weightText(block.Weight)));
+    svg("text", { y: 26 }, "×" + weightText(block.Weight)),
+    distant && drawDistant(distant),
+    reachedFromAfar && svg("path", { class: "edge", d: "M16 -16V0", "stroke-dasharray": "2 2" }));
 
   const left = least(all, node => node.box?.left ?? node.x - node.width / 2) - GAP;
   const right = largest(all, node => node.box?.right ?? node.x + node.width / 2) + GAP;

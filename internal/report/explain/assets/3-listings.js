@@ -54,7 +54,8 @@ function sourceLines() {
 function irLines(stage) {
   return stage.rows.map(({ line, change }) => html("div", { class: "line " + change, "data-pos": line.Pos, "data-in": line.Block },
     span("gutter", { added: "+ ", removed: "− " }[change] ?? "  "),
-    tokens(line.Text, IR).map((part, i) => i ? part : part.replace("    ", "  ")),
+    tokens(line.Text.replace(/(?<=!weight=)[\d.e+-]+/g, weight => weightText(Number(weight))), IR)
+      .map((part, i) => i ? part : part.replace("    ", "  ")),
     line.Callee && span("comment", " ; " + line.Callee)));
 }
 
@@ -78,14 +79,15 @@ function codeLines() {
 
 const places = new Map(source.map(line => [String(line.Pos), line.Place]));
 
-function decisionLine(text) {
+function decisionLine([text, { length }]) {
   const [phrase, pos] = text.match(/position (\d+)/) ?? [];
-  return html("div", { class: "line", "data-pos": pos }, tokens(places.has(pos) ? text.replace(phrase, places.get(pos)) : text, DECISION));
+  return html("div", { class: "line", "data-pos": pos }, tokens(places.has(pos) ? text.replace(phrase, places.get(pos)) : text, DECISION),
+    length > 1 && span("faint", ` × ${length}`));
 }
 
 function passage(pass, index) {
   if (!pass.Metrics && !pass.Decisions) return null;
   return html("div", { class: "passage", "data-pass": index }, html("b", {}, pass.Name), html("div", {},
     (pass.Metrics ?? []).map(({ Name, Help, N }) => span("metric", `${Name} ${N}`, { title: Help })),
-    (pass.Decisions ?? []).map(decisionLine)));
+    [...Map.groupBy(pass.Decisions ?? [], text => text)].map(decisionLine)));
 }

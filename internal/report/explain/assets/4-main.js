@@ -39,7 +39,7 @@ function showPass(index, beside) {
     if (passage.classList.toggle("current", Number(passage.dataset.pass) === index)) passage.scrollIntoView({ block: "nearest" });
   }
   const stage = stages[passes[index].Stage];
-  stage.drawing ??= drawGraph(stage) ?? html("p", { class: "empty" }, `These ${stage.Blocks.length} blocks are too tangled to draw.`);
+  stage.drawing ??= drawGraph(stage);
   $("#graph .scroll").replaceChildren(stage.drawing);
   zoomBy(1);
   if (Object.keys(view.chosen).length > 0) reveal();
@@ -67,10 +67,11 @@ function bringIntoView(pane, selector) {
 }
 
 // selectors returns what stands for a choice, by how it is highlighted.
-function selectors({ value, pos, block }) {
+function selectors({ value, pos, uses = [], block }) {
   const by = (name, key) => key === undefined ? ".nothing" : `[data-${name}="${CSS.escape(key)}"]`;
   return {
     lines: `.line${by("pos", pos)}, .line${by("in", block)}`,
+    users: [undefined, ...uses].map(use => by("pos", use)).join(),
     names: `${by("value", value)}, span${by("block", block)}`,
     node: `.node${by("block", block)}`,
     edges: `${by("from", block)}, ${by("to", block)}`,
@@ -78,8 +79,9 @@ function selectors({ value, pos, block }) {
 }
 
 function choose(choice, origin) {
-  const { lines, names, node, edges } = selectors(view.chosen = choice);
+  const { lines, users, names, node, edges } = selectors(view.chosen = choice);
   $("#chosen").textContent = `
+    :is(${users}).line { background: color-mix(in srgb, var(--chosen) 45%, var(--paper)); }
     :is(${lines}).line { background: var(--chosen); }
     :is(${names}) { background: var(--mark); color: var(--ink); }
     :is(${edges}).edge { stroke: var(--hot); opacity: 1; }
@@ -88,27 +90,30 @@ function choose(choice, origin) {
 }
 
 function reveal(except) {
-  const { lines, names, node } = selectors(view.chosen);
-  const home = $(`.ir :is(${lines}):not(.removed)`)?.dataset.in;
+  const { lines, users, names, node } = selectors(view.chosen);
+  const home = $(`.ir :is(${lines}, ${users}):not(.removed)`)?.dataset.in;
   for (const pane of document.querySelectorAll("main section .scroll")) {
-    if (pane !== except) bringIntoView(pane, $(lines, pane) ? lines : `${names}, ${node}, ${selectors({ block: home }).node}`);
+    if (pane !== except) bringIntoView(pane, $(lines, pane) ? lines : `${users}, ${names}, ${node}, ${selectors({ block: home }).node}`);
   }
 }
 
-// definedAt returns the position of the line that defines a value, in the latest stage that has it.
-function definedAt(value) {
-  const definition = new RegExp(`^ .*\\b${value}: `);
+// follow returns the choice of a value, with the positions that define and use it in the latest stage that has it.
+function follow(value) {
+  const mention = new RegExp(`\\b${value}\\b`), definition = new RegExp(`\\b${value}: `);
   for (const stage of stages.toReversed()) {
-    const row = stage.rows.find(({ line }) => line.Pos && definition.test(line.Text));
-    if (row) return String(row.line.Pos);
+    const lines = stage.rows.map(row => row.line).filter(line => mention.test(line.Text));
+    if (lines.length > 0) {
+      return { value, pos: lines.find(line => definition.test(line.Text))?.Pos, uses: lines.map(line => line.Pos) };
+    }
   }
+  return { value };
 }
 
 function onClick({ target }) {
   if (!target.closest("section .scroll") || !getSelection().isCollapsed) return;
   const { value, block, pos, in: within } = target.closest("[data-value], [data-block], .line")?.dataset ?? {};
   let choice = {};
-  if (value) choice = { value, pos: definedAt(value) };
+  if (value) choice = follow(value);
   else if (pos) choice = { pos };
   else if (block ?? within) choice = { block: block ?? within };
   choose(JSON.stringify(choice) === JSON.stringify(view.chosen) ? {} : choice, block && target.closest(".listing") ? null : target.closest(".scroll"));
