@@ -52,6 +52,11 @@ func (c *Classes) Merge(offset int64, class Class) {
 	c[offset/8] = merged(c[offset/8], class)
 }
 
+// With returns c merged with the classes of another member.
+func (c Classes) With(other Classes) Classes {
+	return Classes{merged(c[0], other[0]), merged(c[1], other[1])}
+}
+
 func merged(a, b Class) Class {
 	switch {
 	case a == b || b == NoClass:

@@ -59,6 +59,17 @@ type Config struct {
 	Open func(path string) (fs.File, error)
 }
 
+// WithDefaults returns cfg with its dialect and architecture filled in.
+func (cfg Config) WithDefaults() Config {
+	if cfg.Dialect == (token.Dialect{}) {
+		cfg.Dialect = token.DefaultDialect
+	}
+	if cfg.Arch == "" {
+		cfg.Arch = abi.AMD64
+	}
+	return cfg
+}
+
 // Definition defines or removes a macro before the source is read.
 type Definition struct {
 	Text     string // NAME, NAME=BODY or NAME(PARAMS)=BODY
@@ -88,12 +99,7 @@ type words struct {
 
 // New returns a preprocessor for text, the contents of the file at path.
 func New(path, text string, cfg Config) *Preprocessor {
-	if cfg.Dialect == (token.Dialect{}) {
-		cfg.Dialect = token.DefaultDialect
-	}
-	if cfg.Arch == "" {
-		cfg.Arch = abi.AMD64
-	}
+	cfg = cfg.WithDefaults()
 	p := &Preprocessor{Files: new(token.FileSet), Names: token.NewNames(cfg.Dialect), cfg: cfg, scanner: newScanner(&cfg)}
 	p.Diags = diag.NewReporter(p.Files, p.Names, cfg.Diagnostics)
 	p.words = words{p.Names.Intern("defined"), p.Names.Intern("__VA_ARGS__"), p.Names.Intern("__VA_OPT__")}

@@ -1,0 +1,85 @@
+package lower
+
+import (
+	"github.com/honejit/hone/internal/front/c/ast"
+	"github.com/honejit/hone/internal/front/c/types"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// typed is an argument.
+type typed struct {
+	typ *types.Type
+	value
+}
+
+// callee is what a call goes to.
+type callee struct {
+	symbol                 ssa.Symbol
+	address                ssa.Value // NoValue in a direct call
+	variadic, returnsTwice bool
+}
+
+// call evaluates a call. A result in memory goes to the address given, if that has a base.
+func (l *lowerer) call(e *ast.Expr, to ssa.Address) value {
+	o := e.Callee()
+	if inline := l.libraryExpansion(e); inline != nil {
+		return inline(l, e)
+	}
+	// Without a prototype, the function may be variadic.
+	t := e.X.Type.Elem
+	target := callee{variadic: t.Variadic || !t.Prototyped}
+	if o == nil {
+		target.address = l.scalar(e.X)
+	} else {
+		target.symbol, target.returnsTwice = l.unit.SymbolOf(o), o.Is(ast.ReturnsTwice)
+		if o.Body != nil {
+			target.variadic = o.Type.Variadic
+		}
+	}
+	first := len(l.arguments)
+	for _, arg := range e.Args() {
+		v := l.eval(arg)
+		l.arguments = append(l.arguments, typed{arg.Type, v})
+	}
+	l.setPos(e.Pos)
+	result := l.invoke(target, e.Type, l.arguments[first:], to)
+	l.arguments = l.arguments[:first]
+	switch {
+	case o == nil:
+	case o.Is(ast.NoReturn):
+		l.stop()
+	case o.Is(ast.Cold) && l.Block() != ssa.Entry:
+		l.Func.Block(l.Block()).Cold = true
+	}
+	return result
+}
+
+// invoke passes arguments by the ABI, calls, and returns a result of type t.
+func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Address) value {
+	if formOf(t) == formMemory && to.Base == ssa.NoValue {
+		to = l.temporary(t)
+	}
+	result, operands := l.signer.start(t), l.operands[:0]
+	for i := range int64(result.pointers) {
+		operands = append(operands, l.pointer(l.offset(to, i*l.types.LongDouble.Size())))
+	}
+	for _, arg := range args {
+		if c := l.addParam(arg.typ); c.pointers > 0 {
+			operands = append(operands, l.pointer(l.inMemory(arg.typ, arg.value)))
+		} else {
+			operands = l.disassemble(operands, arg.typ, &c, arg.value)
+		}
+	}
+	l.operands = operands
+	var room [2]ssa.Value
+	signature, results := l.signer.finish(target.variadic, target.returnsTwice), room[:0]
+	if target.address == ssa.NoValue {
+		results = l.Call(target.symbol, signature, operands, results)
+	} else {
+		results = l.CallIndirect(target.address, signature, operands, results)
+	}
+	if result.pointers > 0 {
+		return value{at: to}
+	}
+	return l.assemble(t, &result, results, to)
+}

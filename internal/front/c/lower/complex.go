@@ -1,0 +1,60 @@
+package lower
+
+import (
+	"github.com/honejit/hone/internal/front/c/ast"
+	"github.com/honejit/hone/internal/front/c/types"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// parts returns the real and the imaginary part of x, which has the complex type t.
+func (l *lowerer) parts(t *types.Type, x value) (re, im value) {
+	return l.load(t.Elem, x.at), l.load(t.Elem, l.offset(x.at, t.Elem.Size()))
+}
+
+func (l *lowerer) makeComplex(t *types.Type, re, im value) value {
+	at := l.temporary(t)
+	l.store(t.Elem, at, re)
+	l.store(t.Elem, l.offset(at, t.Elem.Size()), im)
+	return value{at: at}
+}
+
+func (l *lowerer) convertToComplex(from, to *types.Type, x value) value {
+	if from.Kind != types.Complex {
+		return l.makeComplex(to, l.convert(from, to.Elem, x), l.constant(to.Elem, 0, 0))
+	}
+	re, im := l.parts(from, x)
+	return l.makeComplex(to, l.convert(from.Elem, to.Elem, re), l.convert(from.Elem, to.Elem, im))
+}
+
+// complexArithmetic computes (a + bi) op (c + di).
+func (l *lowerer) complexArithmetic(op ast.Op, t *types.Type, x, y value) value {
+	part := t.Elem
+	a, b := l.parts(t, x)
+	c, d := l.parts(t, y)
+	do := func(op ast.Op, x, y value) value { return l.arithmetic(op, part, x, y) }
+	switch {
+	case op == ast.Add || op == ast.Sub:
+		return l.makeComplex(t, do(op, a, c), do(op, b, d))
+	case part.IsFloat(): // the library gets infinities and the range right
+		routine := multiplyComplex.of(part)
+		if op == ast.Div {
+			routine = divideComplex.of(part)
+		}
+		return l.callRoutine(routine, t, typed{part, a}, typed{part, b}, typed{part, c}, typed{part, d})
+	case op == ast.Mul:
+		return l.makeComplex(t, do(ast.Sub, do(op, a, c), do(op, b, d)), do(ast.Add, do(op, a, d), do(op, b, c)))
+	}
+	norm := do(ast.Add, do(ast.Mul, c, c), do(ast.Mul, d, d))
+	re, im := do(ast.Add, do(ast.Mul, a, c), do(ast.Mul, b, d)), do(ast.Sub, do(ast.Mul, b, c), do(ast.Mul, a, d))
+	return l.makeComplex(t, do(op, re, norm), do(op, im, norm))
+}
+
+func (l *lowerer) compareComplex(op ast.Op, t *types.Type, x, y value) ssa.Value {
+	a, b := l.parts(t, x)
+	c, d := l.parts(t, y)
+	join := ssa.OpAnd
+	if op == ast.Ne {
+		join = ssa.OpOr
+	}
+	return l.Binary(join, l.compare(op, t.Elem, a, c), l.compare(op, t.Elem, b, d))
+}

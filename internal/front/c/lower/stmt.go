@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"github.com/honejit/hone/internal/front/c/ast"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// maxRotatedTest is the most nodes that a loop's condition may have to be emitted twice.
+const maxRotatedTest = 24
+
+// statement lowers s. Where control cannot be, it only looks for labels.
+func (l *lowerer) statement(s ast.Stmt) {
+	if s == nil {
+		return
+	}
+	l.setPos(s.Position())
+	switch s := s.(type) {
+	case *ast.Block:
+		l.statements(s)
+		l.setPos(s.End)
+		l.unwind(s.Leave)
+	case *ast.If:
+		l.ifStatement(s)
+	case *ast.Loop:
+		l.loop(s)
+	case *ast.Switch:
+		l.switchStatement(s)
+	case *ast.Label:
+		l.enterLabel(l.label(s))
+	default:
+		if l.reachable() {
+			l.simpleStatement(s)
+		}
+	}
+}
+
+func (l *lowerer) statements(b *ast.Block) {
+	for _, s := range b.List {
+		l.statement(s)
+	}
+}
+
+func (l *lowerer) simpleStatement(s ast.Stmt) {
+	switch s := s.(type) {
+	case *ast.Expr:
+		l.discard(s)
+	case *ast.Decl:
+		l.declare(s)
+	case *ast.Goto:
+		l.leave(s.Leave, l.label(s.Label))
+	case *ast.Break:
+		l.leave(s.Leave, l.breakTo)
+	case *ast.Continue:
+		l.leave(s.Leave, l.continueTo)
+	case *ast.ComputedGoto:
+		l.computedGoto(s)
+	case *ast.Return:
+		l.returnStatement(s)
+	case *ast.Asm:
+		l.asm(s)
+	}
+}
+
+func (l *lowerer) leave(guards ast.Unwind, to ssa.Block) {
+	l.unwind(guards)
+	l.goTo(to)
+}
+
+// label returns the block that starts at a label.
+func (l *lowerer) label(label *ast.Label) ssa.Block {
+	if l.labels[label.Index] == ssa.Entry {
+		l.labels[label.Index] = l.Func.NewBlock()
+	}
+	return l.labels[label.Index]
+}
+
+func (l *lowerer) ifStatement(s *ast.If) {
+	yes, end := l.Func.NewBlock(), l.Func.NewBlock()
+	no := end
+	if s.Else != nil {
+		no = l.Func.NewBlock()
+	}
+	l.branch(s.Cond, yes, no)
+	l.enter(yes)
+	l.statement(s.Then)
+	if s.Else != nil {
+		l.goTo(end)
+		l.enter(no)
+		l.statement(s.Else)
+	}
+	l.enter(end)
+}
+
+// loop puts a small condition both before the loop and at its bottom, so that a round takes one branch.
+func (l *lowerer) loop(s *ast.Loop) {
+	body, next, end := l.Func.NewBlock(), l.Func.NewBlock(), l.Func.NewBlock()
+	test := func() {
+		if s.Cond == nil {
+			l.goTo(body)
+			return
+		}
+		l.setPos(s.Cond.Pos)
+		l.branch(s.Cond, body, end)
+	}
+	top := ssa.NoBlock
+	if !s.BodyFirst {
+		if spend(s.Cond, maxRotatedTest) < 0 {
+			top = l.Func.NewBlock()
+			l.enterLabel(top)
+		}
+		test()
+	}
+	l.enterLabel(body)
+	outerBreak, outerContinue := l.breakTo, l.continueTo
+	l.breakTo, l.continueTo = end, next
+	l.statement(s.Body)
+	l.breakTo, l.continueTo = outerBreak, outerContinue
+	if l.enter(next) && s.Step != nil {
+		l.statement(s.Step)
+	}
+	if top == ssa.NoBlock {
+		test()
+	} else {
+		l.goTo(top)
+	}
+	l.enter(end)
+}
+
+// spend returns budget less the size of e. It is negative if e is larger, or holds statements.
+func spend(e *ast.Expr, budget int) int {
+	switch {
+	case e == nil || budget < 0:
+		return budget
+	case e.Op == ast.Statements || e.Op == ast.Compound:
+		return -1
+	case e.Op == ast.Call || e.Op == ast.CallBuiltin || e.Op == ast.MakeVector:
+		for _, arg := range e.Args() {
+			budget = spend(arg, budget)
+		}
+	}
+	if e.Op != ast.Load && e.Op != ast.Convert {
+		budget--
+	}
+	return spend(e.Z, spend(e.Y, spend(e.X, budget)))
+}
+
+// computedGoto goes to the function's one dispatch block, which keeps the edges
+// as few as the gotos and the labels together.
+func (l *lowerer) computedGoto(s *ast.ComputedGoto) {
+	if l.dispatch == ssa.NoBlock {
+		l.dispatch = l.Func.NewBlock()
+		l.Func.AddParam(l.dispatch, ssa.I32)
+	}
+	l.goTo(l.dispatch, l.resize(ssa.OpZExt, ssa.I32, l.scalar(s.Target)))
+}
+
+// finishDispatch fills the dispatch block, once all labels have their blocks.
+func (l *lowerer) finishDispatch() {
+	if l.dispatch == ssa.NoBlock || !l.enter(l.dispatch) {
+		return
+	}
+	nowhere := l.Func.NewBlock()
+	l.table.start(nowhere)
+	for _, label := range l.object.Body.Labels {
+		if label.Address != 0 {
+			l.table.set(uint64(label.Address), l.label(label))
+		}
+	}
+	l.Switch(l.Func.Block(l.dispatch).Params[0], l.table.successors, l.table.entries)
+	l.SetBlock(nowhere)
+	l.Unreachable()
+}
