@@ -138,21 +138,10 @@ func (s *Selector) copyGraph() {
 		for _, e := range f.Blocks[b].Succs {
 			to := s.indexOf[f.Edges[e].To]
 			out.Edges = append(out.Edges, mach.Edge{From: int32(i), To: to, Weight: f.Edges[e].Weight})
-			out.Blocks[to].Preds.End++
 		}
 		out.Blocks[i].Succs.End = int32(len(out.Edges))
 	}
-	var next int32
-	for i := range out.Blocks {
-		preds := &out.Blocks[i].Preds
-		*preds, next = mach.Range{Start: next, End: next}, next+preds.End
-	}
-	out.Preds = dense.Sized(out.Preds, len(out.Edges))
-	for e := range out.Edges {
-		preds := &out.Blocks[out.Edges[e].To].Preds
-		out.Preds[preds.End] = int32(e)
-		preds.End++
-	}
+	out.FindPreds()
 }
 
 // selectBlock appends the block's instructions to Out, last first.

@@ -7,7 +7,10 @@
 // registers are moved and spilled whole, so a zero extension costs nothing.
 package mach
 
-import "github.com/honejit/hone/internal/ssa"
+import (
+	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
+)
 
 // Func is a function in machine instructions. Every block follows its
 // dominators, and the blocks of a loop are together.
@@ -185,6 +188,24 @@ func (f *Func) Reset(registers *Registers) {
 		Blocks:    f.Blocks[:0], Edges: f.Edges[:0], Preds: f.Preds[:0], Copies: f.Copies[:0],
 		Insts: f.Insts[:0], Operands: f.Operands[:0], VRegs: append(f.VRegs[:0], VRegData{}),
 		Consts: f.Consts[:0], Loops: f.Loops[:0], Moves: f.Moves[:0],
+	}
+}
+
+// FindPreds lists the edges into each block.
+func (f *Func) FindPreds() {
+	for _, edge := range f.Edges {
+		f.Blocks[edge.To].Preds.End++
+	}
+	var next int32
+	for i := range f.Blocks {
+		preds := &f.Blocks[i].Preds
+		*preds, next = Range{next, next}, next+preds.End
+	}
+	f.Preds = dense.Sized(f.Preds, len(f.Edges))
+	for e, edge := range f.Edges {
+		preds := &f.Blocks[edge.To].Preds
+		f.Preds[preds.End] = int32(e)
+		preds.End++
 	}
 }
 

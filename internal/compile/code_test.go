@@ -1,0 +1,110 @@
+package compile_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/front"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// A comment in testdata of the form
+//
+//	check ARCH FUNCTION [-O2] [KNOB=VALUE...]: PATTERN = COUNT; ...
+//
+// says how many of the function's instructions match each pattern. It holds at
+// both levels unless it names one, and on every target if ARCH is "any".
+var checkComment = regexp.MustCompile(`(?m)check (\w+) (\w+)(.*?): (.*?)\r?$`)
+
+var platforms = []abi.Platform{{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64}}
+
+func TestMachineCode(t *testing.T) {
+	paths, err := front.Find("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, check := range checkComment.FindAllStringSubmatch(string(source), -1) {
+			t.Run(filepath.Base(path)+"/"+check[2], func(t *testing.T) {
+				for _, options := range optionsFor(t, check[1], strings.Fields(check[3])) {
+					checkCounts(t, instructionsOf(t, path, check[2], options), check[4], options)
+				}
+			})
+		}
+	}
+}
+
+func optionsFor(t *testing.T, arch string, words []string) (all []compile.Options) {
+	levels := []compile.Level{compile.O2, compile.O0}
+	if len(words) > 0 && words[0] == "-O2" {
+		levels, words = levels[:1], words[1:]
+	}
+	settings, err := tuning.ParseSettings(words...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, platform := range platforms {
+		for _, level := range levels {
+			if arch == "any" || abi.Arch(arch) == platform.Arch {
+				all = append(all, compile.Options{Platform: platform, Level: level, Settings: settings, Verify: true})
+			}
+		}
+	}
+	if all == nil {
+		t.Fatalf("no target is called %q", arch)
+	}
+	return all
+}
+
+func instructionsOf(t *testing.T, path, name string, options compile.Options) (texts []string) {
+	unit, err := front.Open(path, options.Platform)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for symbol := range ssa.Symbol(unit.NumFuncs()) {
+		if unit.Name(symbol) != name {
+			continue
+		}
+		inspector := compile.NewInspector(unit, options)
+		if _, err := inspector.Compile(symbol); err != nil {
+			t.Fatal(err)
+		}
+		listing, err := inspector.List(true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, line := range listing.Lines {
+			if line.Kind == codegen.InstLine {
+				texts = append(texts, line.Text)
+			}
+		}
+		return texts
+	}
+	t.Fatalf("no function is called %q", name)
+	return nil
+}
+
+func checkCounts(t *testing.T, texts []string, wants string, options compile.Options) {
+	for want := range strings.SplitSeq(wants, "; ") {
+		pattern, count, _ := strings.Cut(want, " = ")
+		matches := regexp.MustCompile(pattern).MatchString
+		found := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !matches(text) })
+		if strconv.Itoa(len(found)) != count {
+			t.Errorf("%+v, level %d: %d instructions match %s, want %s:\n%s",
+				options.Platform, options.Level, len(found), pattern, count, strings.Join(texts, "\n"))
+		}
+	}
+}
