@@ -2,7 +2,7 @@ package compile_test
 
 import (
 	"encoding/binary"
-"math"
+	"math"
 	"math/bits"
 	"os"
 	"testing"

@@ -45,6 +45,8 @@ var (
 	fold               = optional("fold", opt.Fold, "Simplify instructions, and share equal values and loads")
 	propagateConstants = optional("propagate-constants", opt.PropagateConstants, "Find values that are constant on every path that can run")
 	simplifyGraph      = optional("simplify-graph", opt.SimplifyGraph, "Merge blocks, and bypass those that only jump or branch on a constant")
+	threadDispatch     = optional("thread-dispatch", opt.ThreadDispatch, "Lead a jump past a switch on the variable that it has just set")
+	convertIfs         = optional("convert-ifs", opt.ConvertIfs, "Replace a branch around a little arithmetic by selects")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
@@ -63,8 +65,8 @@ var pipelines = [...][]*pass{
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	O2: {
-		translate, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
-		dropUnreadMasks, removeDeadCode, simplifyGraph, narrowCompares,
+		translate, threadDispatch, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
+		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

@@ -19,6 +19,7 @@ type Context struct {
 	Settings tuning.Settings
 	Record   *tuning.Record
 
+	dispatch   dispatchThreader
 	ssaBuilder ssaBuilder
 	deadCode   deadCode
 	folder     folder

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -50,6 +51,26 @@ func resolveFunc(f *ssa.Func) {
 func resolveEdges(f *ssa.Func, b ssa.Block) {
 	for _, e := range f.Block(b).Succs {
 		resolveAll(f, f.Edge(e).Args)
+	}
+}
+
+// findEscapes finds the blocks that have a value which another block uses.
+func findEscapes(f *ssa.Func, escapes *dense.Bits) {
+	escapes.Reset(len(f.Blocks))
+	note := func(user ssa.Block, values []ssa.Value) {
+		for _, v := range values {
+			if home := f.Home[v]; home != user && home != ssa.NoBlock {
+				escapes.Add(int(home))
+			}
+		}
+	}
+	for b := range ssa.Block(len(f.Blocks)) {
+		for _, v := range f.Block(b).Insts {
+			note(b, f.Args(v))
+		}
+		for _, e := range f.Block(b).Succs {
+			note(b, f.Edge(e).Args)
+		}
 	}
 }
 

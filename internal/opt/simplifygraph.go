@@ -58,9 +58,9 @@ type graphSimplifier struct {
 	isHeader []bool // by Block
 	threaded bool   // so blocks may have become unreachable
 
-	scanned bool    // the next two are filled
-	escapes []bool  // by Block: another block uses one of its parameters
-	place   []int32 // by parameter: where it stands among those of its block
+	scanned bool       // the next two are filled
+	escapes dense.Bits // blocks of which another uses a parameter
+	place   []int32    // by parameter: where it stands among those of its block
 	args    []ssa.Value
 }
 
@@ -203,33 +203,17 @@ func (g *graphSimplifier) paramsEscape(b ssa.Block) bool {
 	if !g.scanned {
 		g.scanUses()
 	}
-	return g.escapes[b]
+	return g.escapes.Has(int(b))
 }
 
 func (g *graphSimplifier) scanUses() {
 	f := g.f
 	g.scanned = true
-	g.escapes = dense.Zeroed(g.escapes, len(f.Blocks))
+	findEscapes(f, &g.escapes) // the blocks that matter have no values but their parameters
 	g.place = dense.Sized(g.place, len(f.Insts))
 	for _, b := range g.dominators.Order {
-		block := f.Block(b)
-		for i, param := range block.Params {
+		for i, param := range f.Block(b).Params {
 			g.place[param] = int32(i)
-		}
-		for _, v := range block.Insts {
-			g.noteUses(b, f.Args(v))
-		}
-		for _, e := range block.Succs {
-			g.noteUses(b, f.Edge(e).Args)
-		}
-	}
-}
-
-// noteUses is exact for the blocks that matter, whose only values are their parameters.
-func (g *graphSimplifier) noteUses(user ssa.Block, values []ssa.Value) {
-	for _, v := range values {
-		if home := g.f.Home[v]; home != user && home != ssa.NoBlock {
-			g.escapes[home] = true
 		}
 	}
 }

@@ -223,7 +223,7 @@ func TestCheckFindsFaults(t *testing.T) {
 		name, want string
 		spoil      func(b *builder)
 	}{
-		{"lost store", "nothing puts", func(b *builder) { b.Moves[0].To = b.Moves[0].From }},
+		{"lost store", "needed elsewhere", func(b *builder) { b.Moves[0].To = b.Moves[0].From }},
 		{"lost load", "destroyed", func(b *builder) { b.Moves[1].From = b.Moves[1].To }},
 		{"load into another register", "destroyed", func(b *builder) { b.Moves[1].To = another(b.Moves[1].To) }},
 		{"narrow move", "moved as", func(b *builder) { b.Moves[1].Type = ssa.I32 }},
