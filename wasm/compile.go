@@ -34,7 +34,10 @@ type Options struct {
 	Verify      bool     // check the compiler's work after each pass
 	Settings    []string // knobs, each as KNOB=VALUE
 	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
+	PerfMap     bool     // name the machine code for Linux perf, in /tmp/perf-PID.map
 }
+
+func (o *Options) wantsPerfMap() bool { return o != nil && o.PerfMap }
 
 // mode returns how code with these options runs in this process.
 func (o *Options) mode() engine.Mode {
@@ -77,7 +80,7 @@ func Compile(ctx context.Context, source []byte, options *Options) (*Module, err
 	if err != nil {
 		return nil, translate.Locate(source, err)
 	}
-	return newModule(unit, program), nil
+	return newModule(unit, program, nil, options)
 }
 
 func prepare(source []byte, platform abi.Platform, options *Options) (*translate.Unit, compile.Options, error) {
@@ -150,11 +153,13 @@ func load(ctx context.Context, file *engine.Precompiled, options *Options) (*Mod
 	if err != nil {
 		return nil, err
 	}
-	program, err := file.Load(mode, unit.Name)
+	install := file.Load
+	if options.wantsPerfMap() {
+		install = file.LoadCopy
+	}
+	program, err := install(mode, unit.Name)
 	if err != nil {
 		return nil, err
 	}
-	m := newModule(unit, program)
-	m.code.file = file
-	return m, nil
+	return newModule(unit, program, file, options)
 }

@@ -35,10 +35,16 @@ type code struct {
 // ever seen has to be kept. Nobody knows the seed, so nobody can aim for a collision.
 var typeSeed = maphash.MakeSeed()
 
-func newModule(unit *translate.Unit, program *engine.Program) *Module {
+func newModule(unit *translate.Unit, program *engine.Program, file *engine.Precompiled, options *Options) (*Module, error) {
+	if options.wantsPerfMap() {
+		if err := program.AddToPerfMap(); err != nil {
+			program.Close()
+			return nil, err
+		}
+	}
 	m := unit.Module
 	c := &code{
-		unit: unit, module: m, layout: unit.Layout, program: program,
+		unit: unit, module: m, layout: unit.Layout, program: program, file: file,
 		exports: make(map[string]*module.Export, len(m.Exports)), typeIDs: make([]uint64, len(m.Types)),
 	}
 	for i := range m.Exports {
@@ -50,7 +56,7 @@ func newModule(unit *translate.Unit, program *engine.Program) *Module {
 		c.typeIDs[i] = maphash.Bytes(typeSeed, key)
 	}
 	c.users.Store(1)
-	return &Module{code: c}
+	return &Module{code: c}, nil
 }
 
 // acquire adds a user, unless the last has gone.

@@ -18,6 +18,8 @@ const (
 	statusUsage   = 2
 	statusTimeout = 124 // as timeout(1) has it
 	statusTrap    = 134 // as a shell reports abort()
+
+	statusSignalled = 128 // plus the signal's number
 )
 
 // exitStatus ends the command with a status and no message.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -21,9 +22,12 @@ type runCommand struct {
 	Timeout   time.Duration `placeholder:"2s" help:"Stop after this long, compiling included."`
 	MaxMemory byteSize      `placeholder:"64MiB" help:"Limit the guest's memory."`
 	NoCache   bool          `help:"Has no effect: there is no cache yet."`
+
+	CPUProfile string `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the guest, for \"go tool pprof\"."`
+	PerfMap    bool   `help:"Name the guest's functions for Linux perf, in /tmp/perf-PID.map."`
 	engineFlags
 
-	Command []string `arg:"" name:"file" passthrough:"partial" help:"The module, and then its arguments, which are passed on untouched."`
+	Command []string `arg:"" name:"file" passthrough:"partial" help:"The program, and then its arguments, which are passed on untouched."`
 }
 
 func (c *runCommand) Validate() error {
@@ -35,13 +39,25 @@ func (c *runCommand) Validate() error {
 		return errors.New("expected a file to run")
 	case c.Timeout < 0:
 		return errors.New("--timeout cannot be negative")
+	case isC(c.Command[0]):
+		return c.validateC()
 	}
 	return nil
 }
 
-// Run handles no signal, so Ctrl-C ends the process at once, as it would end a native program.
+// Run handles no signal unless it has a profile to write, so Ctrl-C ends the process as it would end a native program.
 func (c *runCommand) Run() error {
-	ctx := context.Background()
+	if c.CPUProfile == "" {
+		return c.runInTime(context.Background())
+	}
+	if err := checkOutput(c.CPUProfile, c.Command[0]); err != nil {
+		return err
+	}
+	return withCPUProfile(context.Background(), c.CPUProfile, c.runInTime)
+}
+
+// runInTime applies the timeout, and puts the outcome in the command's terms.
+func (c *runCommand) runInTime(ctx context.Context) error {
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
@@ -58,7 +74,12 @@ func (c *runCommand) Run() error {
 }
 
 func (c *runCommand) run(ctx context.Context) error {
-	module, err := load(ctx, c.Command[0], c.options())
+	options := c.options()
+	options.PerfMap = c.PerfMap
+	if isC(c.Command[0]) {
+		return c.runC(ctx)
+	}
+	module, err := load(ctx, c.Command[0], options)
 	if err != nil {
 		return err
 	}
@@ -92,19 +113,27 @@ func (c *runCommand) config() *wasi.Config {
 	return config
 }
 
+var errDisguised = errors.New("this is precompiled native code, though its name says WebAssembly; if you trust it, rename it to end in .hone")
+
 // load compiles a module, or maps it if its contents say that it is precompiled.
+// A name that promises WebAssembly promises the sandbox, so it never runs as native code.
 func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module, error) {
-	if isPrecompiledFile(path) {
+	extension := strings.ToLower(filepath.Ext(path))
+	mayBeNative := extension != ".wasm" && extension != ".wat"
+	if mayBeNative && isPrecompiledFile(path) {
 		return wasm.LoadPrecompiledFile(ctx, path, options)
 	}
 	source, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if wasm.IsPrecompiled(source) {
+	switch {
+	case !wasm.IsPrecompiled(source):
+		return wasm.Compile(ctx, source, options)
+	case mayBeNative:
 		return wasm.LoadPrecompiled(ctx, source, options)
 	}
-	return wasm.Compile(ctx, source, options)
+	return nil, errDisguised
 }
 
 // isPrecompiledFile looks only at regular files: a pipe can be neither read twice nor mapped.

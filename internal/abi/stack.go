@@ -19,8 +19,9 @@ const (
 	StackSize = 8 << 20
 
 	// StackReserve is the size of the stack's lowest part, which frames must not
-	// stay in. With guard pages it is inaccessible. In portable mode it is
-	// accessible, and each function checks SP against it.
+	// stay in. Portable code checks SP against it; other code faults in it. Both
+	// kinds nest on one stack, so where there are guard pages only its lowest part,
+	// somewhat more than UncheckedFrame, is inaccessible, and elsewhere none of it is.
 	StackReserve = 64 << 10
 
 	// AboveReserve are the bits of SP that are all zero exactly when it is in the reserve.

@@ -64,6 +64,9 @@ func (p *Program) Begin(ctx context.Context, host Host) (*Call, error) {
 		c.End()
 		return nil, ErrClosed
 	}
+	if profiling() {
+		c.sampleBegin()
+	}
 	return c, nil
 }
 
@@ -74,6 +77,9 @@ func (c *Call) End() {
 		c.stopWatch = nil
 	}
 	c.code, c.host, c.ctx, c.done, c.onStack = nil, nil, nil, nil, false
+	if c.thread.ticks != nil {
+		c.sampleEnd()
+	}
 	c.thread.innermost = c.outer
 	if c.outer == nil {
 		threads.release(c.thread)
@@ -173,6 +179,9 @@ type handler Call
 func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	c := (*Call)(h)
 	result, err := c.host.Dispatch(c, x, y, z)
+	if profiling() {
+		c.sampleInGo()
+	}
 	if err == nil && !c.cancelled() {
 		return result, true
 	}
@@ -186,6 +195,9 @@ func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 // pays for watching its context, which saves up to a time slice when it is cancelled.
 func (h *handler) Yielded() bool {
 	c := (*Call)(h)
+	if profiling() {
+		c.samplePause()
+	}
 	c.giveWay()
 	if c.done == nil {
 		return true

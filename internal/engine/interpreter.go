@@ -102,7 +102,7 @@ func (c *Call) interpret(address uint64, args [4]uint64) (uint64, error) {
 	}
 	err = in.machine.Call(address, values[:len(f.Signature.Params)], values[:len(f.Signature.Results)])
 	if trap, ok := err.(*interp.Trap); ok {
-		return 0, &Trap{trap.Code, functionNames(trap.Backtrace)}
+		return 0, &Trap{trap.Code, functionNames(trap.Backtrace, maxBacktrace)}
 	}
 	if err != nil {
 		return 0, err
@@ -110,16 +110,16 @@ func (c *Call) interpret(address uint64, args [4]uint64) (uint64, error) {
 	return values[0].Lo, nil
 }
 
-func (in *interpreter) backtrace() []string {
+func (in *interpreter) backtrace(limit int) []string {
 	if in == nil {
 		return nil
 	}
-	return functionNames(in.machine.Backtrace())
+	return functionNames(in.machine.Backtrace(), limit)
 }
 
-func functionNames(addresses []uint64) (names []string) {
+func functionNames(addresses []uint64, limit int) (names []string) {
 	for _, address := range addresses {
-		if len(names) == maxBacktrace {
+		if len(names) == limit {
 			break
 		}
 		if holder := codeAt(address); holder != nil {
@@ -157,6 +157,9 @@ func (in *interpreter) CallHost(_ *interp.Machine, x, y, z uint64) (uint64, erro
 // Poll implements interp.Host. Go preempts the interpreter as it does any Go code.
 func (in *interpreter) Poll() error {
 	c := in.thread.innermost
+	if profiling() {
+		c.sampleInGo()
+	}
 	if in.polls++; in.polls%pollsPerPause == 0 {
 		c.giveWay()
 	}

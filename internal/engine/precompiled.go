@@ -50,6 +50,15 @@ func (f *Precompiled) Fits(mode Mode) bool {
 
 // Load returns the file's code as a program of a mode that it fits.
 func (f *Precompiled) Load(mode Mode, name Namer) (*Program, error) {
+	return f.load(mode, name, f.file.Code)
+}
+
+// LoadCopy is Load without running the code in place. Linux perf reads a perf map only for code that no file backs.
+func (f *Precompiled) LoadCopy(mode Mode, name Namer) (*Program, error) {
+	return f.load(mode, name, native.NewCode)
+}
+
+func (f *Precompiled) load(mode Mode, name Namer, install func([]byte) (*native.Code, error)) (*Program, error) {
 	if !f.Fits(mode) {
 		return nil, fmt.Errorf("the precompiled code is not for this build and CPU in %v mode", mode)
 	}
@@ -60,5 +69,5 @@ func (f *Precompiled) Load(mode Mode, name Namer) (*Program, error) {
 		Traps:  native.Table[codegen.TrapSite](code.Traps),
 		Frames: native.Table[codegen.FrameStep](code.Frames),
 	}
-	return load(image, mode, name, f.file.Code, f.file)
+	return load(image, mode, name, install, f.file)
 }

@@ -17,6 +17,8 @@ type thread struct {
 	stack       *native.Stack // nil until needed, as is the next
 	interpreter *interpreter
 
+	ticks *native.TickCounter // held during a call that is profiled
+
 	outermost Call
 	innermost *Call // nil when idle
 
@@ -61,7 +63,7 @@ var threads threadPool
 // claim returns the calling goroutine's thread, which is busy if the call is nested.
 func (p *threadPool) claim() *thread {
 	goroutine := native.Goroutine()
-	s := &p.slots[goroutine*0x9e3779b97f4a7c15>>(64-slotBits)]
+	s := &p.slots[native.Scatter(goroutine)>>(64-slotBits)]
 	if s.owner.Load() != goroutine && !s.owner.CompareAndSwap(0, goroutine) {
 		return p.claimOverflow(goroutine)
 	}

@@ -34,12 +34,7 @@ func (f *Fault) Error() string {
 }
 
 // Trap returns a trap with the guest's backtrace, for [Host.Dispatch] to return.
-func (c *Call) Trap(code ssa.TrapCode) *Trap {
-	if c.mode == Interpreter {
-		return &Trap{code, c.thread.interpreter.backtrace()}
-	}
-	return &Trap{code, c.backtraceFrom(nil)}
-}
+func (c *Call) Trap(code ssa.TrapCode) *Trap { return &Trap{code, c.backtrace(maxBacktrace)} }
 
 // failure explains why the call's machine code did not return.
 func (c *Call) failure(exit native.Exit) error {
@@ -55,7 +50,7 @@ func (c *Call) failure(exit native.Exit) error {
 	case native.AccessFault:
 		reason = fmt.Sprintf("accessed %#x", a.FaultAddress)
 	}
-	backtrace := c.backtraceFrom(walk(nil, c.thread.stack, pc, a.SP))
+	backtrace := c.backtraceAt(pc, a.SP, maxBacktrace)
 	code, isTrap := c.trapCode(exit, pc)
 	if !isTrap {
 		panic(&Fault{reason, pc, backtrace})
@@ -80,17 +75,30 @@ func (c *Call) trapCode(exit native.Exit, pc uint64) (code ssa.TrapCode, isTrap 
 	return code, isTrap
 }
 
+// backtrace names up to limit functions of a call that is not running machine code.
+func (c *Call) backtrace(limit int) []string {
+	if c.mode == Interpreter {
+		return c.thread.interpreter.backtrace(limit)
+	}
+	return c.backtraceFrom(nil, limit)
+}
+
+// backtraceAt names up to limit functions of a call whose machine code stopped at pc.
+func (c *Call) backtraceAt(pc, sp uint64, limit int) []string {
+	return c.outer.backtraceFrom(walk(nil, limit, c.thread.stack, pc, sp), limit)
+}
+
 // backtraceFrom appends the functions of c and the calls around it that wait for the host.
-func (c *Call) backtraceFrom(names []string) []string {
-	for c = c.innermostOnStack(); c != nil && len(names) < maxBacktrace; c = c.outer.innermostOnStack() {
-		names = walk(names, c.thread.stack, c.activation.PC-1, c.activation.SP)
+func (c *Call) backtraceFrom(names []string, limit int) []string {
+	for c = c.innermostOnStack(); c != nil && len(names) < limit; c = c.outer.innermostOnStack() {
+		names = walk(names, limit, c.thread.stack, c.activation.PC-1, c.activation.SP)
 	}
 	return names
 }
 
 // walk appends the functions of one activation, from the frame at sp that is running the byte at pc.
-func walk(names []string, stack *native.Stack, pc, sp uint64) []string {
-	for len(names) < maxBacktrace {
+func walk(names []string, limit int, stack *native.Stack, pc, sp uint64) []string {
+	for len(names) < limit {
 		holder := codeAt(pc)
 		if holder == nil {
 			break // the entry routine

@@ -43,5 +43,12 @@ func (a *Activation) Enter(sp, code, a0, a1, a2, a3 uint64) (uint64, Exit) {
 // InnerSP returns, during Handler.Host, the SP for a nested activation on the same stack.
 func (a *Activation) InnerSP() uint64 { return (a.SP - hostFrame) &^ 15 }
 
+// PausedAt returns, during Handler.Yielded, a byte of the instruction at which the
+// guest paused, and its SP. A signal may have paused it in one of the routines.
+func (a *Activation) PausedAt() (pc, sp uint64) {
+	returnAddress, sp := pollCaller(a.SP)
+	return interruptedAt(returnAddress-1, sp)
+}
+
 // hostFrame is room for what the host routine saves below the guest's SP, on either CPU.
 const hostFrame = 80

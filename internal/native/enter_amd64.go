@@ -16,3 +16,10 @@ func routineAddresses() [abi.NumRoutines]uint64 {
 	}
 	return [...]uint64{abi.RoutineTrap: routines.trap, abi.RoutinePoll: poll, abi.RoutineHost: routines.host}
 }
+
+// pollFrame is the size of the poll routine's frame.
+const pollFrame = 560
+
+func pollCaller(frame uint64) (returnAddress, sp uint64) {
+	return *at[uint64](frame + pollFrame), frame + pollFrame + 8
+}

@@ -136,17 +136,17 @@ TEXT resume<>(SB), NOSPLIT|NOFRAME, $0
 	CALL CX
 
 TEXT pollSSE<>(SB), NOSPLIT|NOFRAME, $0
-	SUBQ $560, SP
+	SUBQ $const_pollFrame, SP
 	INTEGERS(SAVE)
 	SSE(SAVE)
 	POLL
 	SSE(RESTORE)
 	INTEGERS(RESTORE)
-	ADDQ $560, SP
+	ADDQ $const_pollFrame, SP
 	RET
 
 TEXT pollAVX<>(SB), NOSPLIT|NOFRAME, $0
-	SUBQ $560, SP
+	SUBQ $const_pollFrame, SP
 	INTEGERS(SAVE)
 	AVX(SAVE)
 	VZEROUPPER // Go's SSE code is slow while upper halves are in use
@@ -166,7 +166,7 @@ wide:
 
 done:
 	INTEGERS(RESTORE)
-	ADDQ $560, SP
+	ADDQ $const_pollFrame, SP
 	RET
 
 DATA  ·routines+0(SB)/8, $trap<>(SB)

@@ -122,7 +122,7 @@ TEXT resume<>(SB), NOSPLIT|NOFRAME, $0
 	do(V24, V25, V26, V27); do(V28, V29, V30, V31)
 
 TEXT poll<>(SB), NOSPLIT|NOFRAME, $0
-	SUB  $((9+32)*16), RSP
+	SUB  $const_pollFrame, RSP
 	INTEGERS(SAVE)
 	VECTORS(SAVE_FOUR)
 	MOVD $1, R16
@@ -130,7 +130,7 @@ TEXT poll<>(SB), NOSPLIT|NOFRAME, $0
 	CALL (R17) // indirectly, or the linker would charge this frame to Go's stack
 	VECTORS(RESTORE_FOUR)
 	INTEGERS(RESTORE)
-	ADD  $((9+32)*16), RSP
+	ADD  $const_pollFrame, RSP
 	RET
 
 DATA  ·routines+0(SB)/8, $trap<>(SB)

@@ -18,6 +18,8 @@ func enter(*Activation, uint64, uint64, uint64, uint64, uint64, uint64) uint64 {
 
 func routineAddresses() (none [abi.NumRoutines]uint64) { return none }
 
+func pollCaller(uint64) (returnAddress, sp uint64) { return 0, 0 }
+
 // Goroutine returns a number, never 0, that no other running goroutine has.
 func Goroutine() uint64 {
 	var text [48]byte // "goroutine 18 [running]:"

@@ -31,8 +31,8 @@ var (
 	guestStacks [stackPlaces / 64]atomic.Uint64
 	// nextHandlers holds, by signal, the handler that ours displaced.
 	nextHandlers [unix.SIGURG + 1]uint64
-	// handlerAddress is filled in by the assembler.
-	handlerAddress uint64
+	// These are filled in by the assembler.
+	handlerAddress, preemptedAddress uint64
 )
 
 var (
@@ -147,12 +147,33 @@ func sigaction(number unix.Signal, set, old *action) bool {
 // signalEveryThread stands in for the signals that were lost while SIGURG was
 // ignored: Go sends a thread no other until it has seen the last one arrive.
 func signalEveryThread() {
-	threads, _ := os.ReadDir("/proc/self/task") // without /proc they cannot be listed
-	for _, thread := range threads {
-		if id, err := strconv.Atoi(thread.Name()); err == nil {
-			signalThread(id)
+	threads, _ := threadIDs() // without /proc they cannot be listed
+	for id := range threads {
+		signalThread(id)
+	}
+}
+
+const threadFolder = "/proc/self/task"
+
+func threadIDs() (map[int]bool, error) {
+	entries, err := os.ReadDir(threadFolder)
+	ids := map[int]bool{}
+	for _, entry := range entries {
+		if id, err := strconv.Atoi(entry.Name()); err == nil {
+			ids[id] = true
 		}
 	}
+	return ids, err
+}
+
+// interruptedAt steps from the caller of the poll routine to the instruction
+// that a signal interrupted, if that caller is the stub named preempted.
+func interruptedAt(pc, sp uint64) (uint64, uint64) {
+	const stubSize, saved = 32, 16
+	if pc-preemptedAddress >= stubSize {
+		return pc, sp
+	}
+	return *at[uint64](sp + saved), sp + saved + 8
 }
 
 func currentThread() int { return unix.Gettid() }

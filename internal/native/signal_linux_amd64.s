@@ -7,6 +7,7 @@
 // Offsets in the kernel's siginfo and ucontext.
 #define INFO_CODE 8
 #define INFO_ADDRESS 16
+#define INFO_OVERRUN 20
 #define CONTEXT_BP 120
 #define CONTEXT_SP 160
 #define CONTEXT_PC 168
@@ -14,10 +15,38 @@
 #define SIGBUS 7
 #define SIGSEGV 11
 #define SIGURG 23
+#define SI_TIMER -2
 
 // handler has the signal in DI, its siginfo in SI and the ucontext in DX.
 TEXT handler<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	MOVL DI, DI
+	CMPL DI, $SIGURG
+	JNE  find
+	CMPL INFO_CODE(SI), $SI_TIMER
+	JNE  find
+
+	// Give this tick, and those that the kernel folded into it, to the goroutine's counter if it has one.
+	MOVQ  (TLS), AX
+	TESTQ AX, AX
+	JEQ   find
+	LEAQ  ·tickCounters(SB), R8
+	MOVL  $const_numTickCounters, CX
+
+search:
+	CMPQ AX, TickCounter_goroutine(R8)
+	JEQ  tick
+	ADDQ $TickCounter__size, R8
+	DECL CX
+	JNE  search
+	JMP  find
+
+tick:
+	MOVL INFO_OVERRUN(SI), AX
+	INCQ AX
+	LOCK
+	ADDQ AX, TickCounter_ticks(R8)
+
+find:
 	MOVQ CONTEXT_SP(DX), R9
 	MOVQ R9, CX
 	SHRQ $const_stackShift, CX
@@ -92,7 +121,7 @@ chain:
 TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
 	RET
 
-// preempted is the poll routine for a guest that did not expect it.
+// preempted is the poll routine for a guest that did not expect it. Function interruptedAt knows its frame.
 TEXT preempted<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	PUSHFQ
 	PUSHQ AX
@@ -104,5 +133,7 @@ TEXT preempted<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	POPFQ
 	RET
 
+DATA  ·preemptedAddress(SB)/8, $preempted<>(SB)
+GLOBL ·preemptedAddress(SB), RODATA, $8
 DATA  ·handlerAddress(SB)/8, $handler<>(SB)
 GLOBL ·handlerAddress(SB), RODATA, $8

@@ -18,3 +18,5 @@ func markStack(uint64, bool) {}
 func currentThread() int { return 0 }
 
 func signalThread(int) bool { return false }
+
+func interruptedAt(pc, sp uint64) (uint64, uint64) { return pc, sp }

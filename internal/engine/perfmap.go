@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// perfMap opens the file in which Linux perf looks for the names of this process's
+// generated code. Anyone can guess its name, so it is made anew and no link is followed.
+var perfMap = sync.OnceValues(func() (*os.File, error) {
+	path := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
+	_ = os.Remove(path) // if an earlier process's stays, the next step fails
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+})
+
+// AddToPerfMap tells Linux perf the names of the program's machine code.
+func (p *Program) AddToPerfMap() error {
+	c := p.code.Load()
+	if c == nil {
+		return ErrClosed
+	}
+	var lines []byte
+	for symbol, span := range c.image.Funcs {
+		// perf skips a name of fewer than three bytes.
+		lines = fmt.Appendf(lines, "%x %x %-3s\n", c.start+uint64(span.Start), span.End-span.Start, printable(c.name(ssa.Symbol(symbol))))
+	}
+	file, err := perfMap()
+	if err == nil {
+		_, err = file.Write(lines)
+	}
+	if err != nil {
+		return fmt.Errorf("write the perf map: %w", err)
+	}
+	return nil
+}
+
+// printable keeps a guest's name from ending its line, or steering a terminal.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return '?'
+	}, name)
+}
