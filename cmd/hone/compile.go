@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/honejit/hone/internal/outfile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -30,5 +31,5 @@ func (c *compileCommand) Run() error {
 	if err != nil {
 		return inFile(c.File, err)
 	}
-	return inFile(c.Output, writeWhole(c.Output, precompiled))
+	return inFile(c.Output, outfile.Write(c.Output, precompiled))
 }

@@ -1,7 +1,8 @@
-// Command hone compiles and runs WebAssembly. Run "hone --help" for its subcommands.
+// Command hone compiles and runs WebAssembly and C. Run "hone --help" for its subcommands.
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,8 +11,9 @@ import (
 )
 
 type commands struct {
-	Run     runCommand     `cmd:"" help:"Run a .wasm, .wat or precompiled file."`
+	Run     runCommand     `cmd:"" help:"Run a .wasm, .wat, .c or precompiled file."`
 	Compile compileCommand `cmd:"" help:"Compile a module into a file that starts without compiling."`
+	CC      struct{}       `cmd:"" name:"cc" help:"Compile and link C, with gcc's flags."`
 	Wast    wastCommand    `cmd:"" help:"Run WebAssembly specification scripts."`
 	Asm     asmCommand     `cmd:"" help:"List machine code, with its size and perf score."`
 	Diff    diffCommand    `cmd:"" help:"Compare the code of two settings, or of two hones."`
@@ -36,8 +38,11 @@ func main() {
 func complain(err error) { fmt.Fprintln(os.Stderr, "hone:", err) }
 
 func execute(args []string) error {
+	if args[0] == "cc" { // kong cannot read gcc's flags
+		return runCC(context.Background(), args[1:])
+	}
 	parser, err := kong.New(&commands{}, kong.Name("hone"),
-		kong.Description("An optimizing compiler and runtime for WebAssembly."),
+		kong.Description("An optimizing compiler and runtime for WebAssembly, and a C compiler."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/honejit/hone/internal/outfile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -27,7 +28,7 @@ func withCPUProfile(ctx context.Context, path string, run func(context.Context) 
 	if status, signalled := context.Cause(ctx).(exitStatus); signalled {
 		err = status
 	}
-	if failure := cmp.Or(stop(), inFile(path, writeWhole(path, profile.Bytes()))); failure != nil {
+	if failure := cmp.Or(stop(), inFile(path, outfile.Write(path, profile.Bytes()))); failure != nil {
 		if err == nil || err == exitStatus(0) {
 			return failure
 		}
