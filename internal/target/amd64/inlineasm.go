@@ -136,12 +136,14 @@ func (s *selector) tieAndCheck(operands []asmOperand) {
 // expand puts the operands into a template, in AT&T syntax.
 func (s *selector) expand(template string, operands []asmOperand) string {
 	var text strings.Builder
-	for rest := template; rest != ""; {
+	for rest, inBraces := template, false; rest != ""; {
 		c := rest[0]
 		switch rest = rest[1:]; {
 		case c == '{' || c == '}':
-		case c == '|' && strings.Contains(rest, "}"): // the other dialect
+			inBraces = c == '{'
+		case c == '|' && inBraces: // the other dialect
 			_, rest, _ = strings.Cut(rest, "}")
+			inBraces = false
 		case c != '%':
 			text.WriteByte(c)
 		case rest != "" && strings.ContainsRune("%{|}", rune(rest[0])):
