@@ -100,7 +100,7 @@ func (p *parser) foldPointerComparison(op ast.Op, pos token.Pos, x, y *ast.Expr)
 	if x.Op == ast.Const {
 		x, y = y, x
 	}
-	if (op == ast.Eq || op == ast.Ne) && isNonNullAddress(x) && y.Op == ast.Const && isZero(y) {
+	if (op == ast.Eq || op == ast.Ne) && isNonNullAddress(x) && (y.Op == ast.Const && isZero(y) || isNonNullAddress(y) && x.Op == ast.Addr && y.Op == ast.Addr) {
 		return p.truth(pos, p.u.Int, op == ast.Ne)
 	}
 	return nil

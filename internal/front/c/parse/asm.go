@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/honejit/hone/internal/front/c/ast"
@@ -25,8 +26,19 @@ func (p *parser) asmStatement(at ast.At) ast.Stmt {
 		p.asmSection(func() { s.Labels = append(s.Labels, p.useLabel(true, nil)) })
 	}
 	p.expect(token.RParen)
+	p.checkOperandNames(s)
 	s.Volatile = s.Volatile || jumps || len(s.Outputs) == 0
 	return s
+}
+
+func (p *parser) checkOperandNames(s *ast.Asm) {
+	seen := map[string]bool{}
+	for _, o := range slices.Concat(s.Outputs, s.Inputs) {
+		if o.Name != "" && seen[o.Name] {
+			p.errorf(o.Value.Pos, "duplicate 'asm' operand name '%s'", o.Name)
+		}
+		seen[o.Name] = true
+	}
 }
 
 // asmSection parses a colon and the items after it, if the statement has not ended.
@@ -55,7 +67,7 @@ func (p *parser) asmOperand(output bool) (o ast.AsmOperand) {
 	letters := strings.Trim(o.Constraint, "=+&%")
 	switch inMemory := letters != "" && strings.Trim(letters, "moV<>,") == ""; {
 	case inMemory && o.Value.IsPlace() && o.Value.BitField() == nil:
-		markAddressTaken(o.Value)
+		p.addressOf(o.Value.Pos, o.Value)
 	case output:
 		p.checkModifiable(o.Value, o.Value.Pos, "'asm' output")
 	case inMemory:

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"bytes"
-	"math"
 	"math/bits"
 	"strings"
 	"sync"
@@ -94,7 +93,7 @@ func (p *parser) meansBuiltin(b *binding) bool {
 	s := b.visible[ordinary]
 	switch {
 	case !b.builtin.library:
-		return s == nil || s.object != nil && s.object.IsFunction() && !s.object.Is(ast.Defined)
+		return s == nil || p.at(token.LParen) && s.object != nil && s.object.IsFunction() && !s.object.Is(ast.Defined)
 	case !p.at(token.LParen) || p.opts.NoBuiltin:
 		return false
 	case s == nil:
@@ -163,7 +162,7 @@ func (t builtins) addControl() {
 	t.typed("__builtin_frob_return_addr", "pp", first)
 	t.typed("__builtin_unreachable", "v", as(ast.Unreachable))
 	t.typed("__builtin_trap", "v", as(ast.Trap))
-	t.typed("__builtin_prefetch", "vP.", func(c *invocation) *ast.Expr {
+	t.typed("__builtin_prefetch", "vV.", func(c *invocation) *ast.Expr {
 		return c.ignoring(c.args[1:], c.emit(ast.Prefetch, c.result, c.args[0]))
 	})
 	t.typed("__builtin_frame_address", "pu", frameQuery(ast.FrameAddress))
@@ -224,153 +223,4 @@ func expandStrlen(c *invocation) *ast.Expr {
 		return c.integer(c.pos, c.result, uint64(len(text)))
 	}
 	return c.callLibrary("strlen", c.args...)
-}
-
-func (t builtins) addIntegers() {
-	for suffix, unsigned := range map[string]string{"": "u", "l": "z", "ll": "Z"} {
-		for name, op := range map[string]ast.Builtin{
-			"clz": ast.Clz, "ctz": ast.Ctz, "clrsb": ast.Clrsb, "ffs": ast.Ffs, "popcount": ast.Popcount, "parity": ast.Parity,
-		} {
-			t.typed(builtinPrefix+name+suffix, "i"+unsigned, bitCount(op))
-		}
-	}
-	for width, letter := range map[string]string{"16": "h", "32": "u", "64": "z", "128": "o"} {
-		t.typed("__builtin_bswap"+width, letter+letter, expandBswap)
-	}
-	for _, name := range []string{"abs", "labs", "llabs", "imaxabs"} {
-		t.library(name, expandAbs)
-	}
-	for name, op := range map[string]ast.Builtin{"add": ast.AddOverflow, "sub": ast.SubOverflow, "mul": ast.MulOverflow} {
-		t.generic(builtinPrefix+name+"_overflow", 3, overflowing(op))
-		t.generic(builtinPrefix+name+"_overflow_p", 3, overflowPredicate(op))
-		for spelling, letter := range map[string]string{"s%": "i", "s%l": "l", "s%ll": "L", "u%": "u", "u%l": "z", "u%ll": "Z"} {
-			t.typed(builtinPrefix+strings.Replace(spelling, "%", name, 1)+"_overflow", "b"+letter+letter+"p", func(c *invocation) *ast.Expr {
-				return c.emit(op, c.result, c.args[0], c.args[1], c.convert(c.args[2], types.PointerTo(c.u.Basic(c.args[0].Type.Kind))))
-			})
-		}
-	}
-}
-
-func bitCount(op ast.Builtin) expansion {
-	return func(c *invocation) *ast.Expr {
-		x := c.args[0]
-		if x.Op != ast.Const {
-			return as(op)(c)
-		}
-		width := int(8 * x.Type.Size())
-		signed := int64(x.Int) << (64 - width) >> (64 - width)
-		trailing := min(bits.TrailingZeros64(x.Int), width)
-		return c.int(int64([...]int{
-			ast.Clz: width - bits.Len64(x.Int), ast.Ctz: trailing, ast.Ffs: (trailing + 1) % (width + 1),
-			ast.Clrsb:    width - 1 - bits.Len64(uint64(signed^signed>>63)),
-			ast.Popcount: bits.OnesCount64(x.Int), ast.Parity: bits.OnesCount64(x.Int) % 2,
-		}[op]))
-	}
-}
-
-func expandBswap(c *invocation) *ast.Expr {
-	if x := c.args[0]; x.Op == ast.Const && !isWide(x.Type) {
-		return c.integer(c.pos, c.result, bits.ReverseBytes64(x.Int)>>(64-8*x.Type.Size()))
-	}
-	return as(ast.Bswap)(c)
-}
-
-func expandAbs(c *invocation) *ast.Expr {
-	first := sequence{p: c.parser}
-	x := first.keep(c.args[0])
-	return first.then(c.choose(c.pos, c.do(ast.Lt, x, c.int(0)), c.negation(ast.Neg, c.pos, x), x))
-}
-
-func overflowing(op ast.Builtin) expansion {
-	return func(c *invocation) *ast.Expr {
-		for i, arg := range c.args[:2] {
-			if !arg.Type.IsInteger() {
-				return c.misfit(i, "an integer")
-			}
-		}
-		if t := c.args[2].Type; t.Kind != types.Pointer || !t.Elem.IsInteger() || t.Elem.Kind == types.Bool || t.Elem.Qual&types.Const != 0 {
-			return c.misfit(2, "a pointer to a modifiable integer")
-		}
-		return c.emit(op, c.u.Bool, c.promote(c.args[0]), c.promote(c.args[1]), c.args[2])
-	}
-}
-
-// overflowPredicate expands the forms that only ask, whose last argument just gives a type.
-func overflowPredicate(op ast.Builtin) expansion {
-	return func(c *invocation) *ast.Expr {
-		x, y, model := c.args[0], c.args[1], c.args[2]
-		if !model.Type.IsInteger() || bitFieldOf(model) != nil {
-			return c.misfit(2, "an integer that is not a bit-field")
-		}
-		if isIntegerConstant(x) && isIntegerConstant(y) {
-			exact := computeBig(ast.Add+ast.Op(op-ast.AddOverflow), bigOf(x), bigOf(y))
-			return c.ignoring(c.args[2:], c.truth(c.pos, c.u.Bool, exact.Cmp(bigOf(c.fromBig(c.pos, model.Type, exact))) != 0))
-		}
-		c.args[2] = c.addressOf(c.pos, c.materialize(model))
-		return overflowing(op)(c)
-	}
-}
-
-func (t builtins) addVectors() {
-	t.generic("__builtin_shuffle", -2, expandShuffle)
-	t.generic("__builtin_shufflevector", -3, expandShuffleVector)
-	t.syntax("__builtin_convertvector", (*parser).convertVector)
-	for i, intrinsic := range ast.Intrinsics {
-		t.typed(intrinsic.Name, intrinsic.Signature, func(c *invocation) *ast.Expr {
-			if c.u.Model.Arch != abi.AMD64 {
-				return c.bad(c.pos, "'%s' exists only on x86-64", c.callee)
-			}
-			e := as(ast.Machine)(c)
-			e.Int = uint64(i)
-			return e
-		})
-	}
-}
-
-func expandShuffle(c *invocation) *ast.Expr {
-	last := len(c.args) - 1
-	a, b, mask := c.args[0], c.args[last-1], c.args[last]
-	switch {
-	case !c.checkArity(c.pos, c.callee, max(len(c.args), 3), 3, false):
-		return c.invalid(c.pos)
-	case !interchangeableVectors(a.Type, b.Type):
-		return c.misfit(last-1, "a vector of the first argument's type")
-	case mask.Type.Kind != types.Vector || !mask.Type.Elem.IsInteger() || mask.Type.Len != a.Type.Len || mask.Type.Size() != a.Type.Size():
-		return c.misfit(last, "an integer vector of the first argument's shape")
-	}
-	first := sequence{p: c.parser}
-	if last == 1 {
-		a = first.keep(a)
-		b = a
-	}
-	return first.then(c.emit(ast.Shuffle, a.Type, a, c.convert(b, a.Type), mask))
-}
-
-func expandShuffleVector(c *invocation) *ast.Expr {
-	a, b, indices := c.args[0], c.args[1], c.args[2:]
-	if !interchangeableVectors(a.Type, b.Type) {
-		return c.misfit(1, "a vector of the first argument's type")
-	}
-	if bits.OnesCount(uint(len(indices))) != 1 {
-		return c.bad(c.pos, "'%s' must produce a power of two of lanes", c.callee)
-	}
-	lane := c.u.Integer(a.Type.Elem.Size(), false)
-	for i, index := range indices {
-		if !isIntegerConstant(index) || index.Int >= uint64(2*a.Type.Len) && index.Int != math.MaxUint64 {
-			return c.misfit(i+2, "the constant index of a lane, or -1")
-		}
-		indices[i] = c.integer(c.pos, lane, index.Int%uint64(2*a.Type.Len))
-	}
-	n := int64(len(indices))
-	mask := c.listNode(ast.MakeVector, c.pos, types.VectorOf(lane, n), indices)
-	return c.emit(ast.Shuffle, types.VectorOf(a.Type.Elem, n), a, c.convert(b, a.Type), mask)
-}
-
-func (p *parser) convertVector(pos token.Pos) *ast.Expr {
-	e := p.value(p.assignment())
-	t := p.typeArgument()
-	if e.Type.Kind != types.Vector || t.Kind != types.Vector || e.Type.Len != t.Len {
-		return p.bad(pos, "cannot convert '%s' to '%s' lane by lane", e.Type, t)
-	}
-	return p.node(ast.Convert, pos, t, e, nil)
 }

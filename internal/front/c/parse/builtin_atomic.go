@@ -54,8 +54,8 @@ func (t builtins) addAtomics() {
 	t.generic("__atomic_clear", 2, onByte(func(a *atomic) *ast.Expr { return a.store(a.zero(a.pos, a.word)) }))
 	t.typed("__atomic_thread_fence", "vi", fence(ast.ThreadFence))
 	t.typed("__atomic_signal_fence", "vi", fence(ast.SignalFence))
-	t.typed("__atomic_always_lock_free", "bzP", lockFree(false))
-	t.typed("__atomic_is_lock_free", "bzP", lockFree(true))
+	t.typed("__atomic_always_lock_free", "bzV", lockFree(false))
+	t.typed("__atomic_is_lock_free", "bzV", lockFree(true))
 
 	t.typed("__sync_synchronize", "v", fence(ast.ThreadFence))
 	t.generic("__sync_val_compare_and_swap", -3, onWord(0, func(a *atomic) *ast.Expr { return a.compareSwap(a.operand(1)) }))
@@ -93,7 +93,7 @@ func (c *invocation) atomically(word *types.Type, orders int, expand func(*atomi
 func onWord(orders int, expand func(*atomic) *ast.Expr) expansion {
 	return func(c *invocation) *ast.Expr {
 		t := c.args[0].Type
-		if t.Kind != types.Pointer || !t.Elem.IsInteger() && t.Elem.Kind != types.Pointer {
+		if t.Kind != types.Pointer || !t.Elem.IsComplete() || !t.Elem.IsInteger() && t.Elem.Kind != types.Pointer {
 			return c.misfit(0, "a pointer to an integer or to a pointer")
 		}
 		return c.atomically(t.Elem.Unqualified(), orders, expand)
@@ -174,11 +174,17 @@ func (a *atomic) compareSwap(expected *ast.Expr) *ast.Expr {
 	return a.operation(ast.AtomicCompareSwap, a.word, expected, a.operand(2))
 }
 
-func (r readModifyWrite) old(a *atomic) *ast.Expr { return a.operation(r.fetch, a.word, a.operand(1)) }
+func (r readModifyWrite) old(a *atomic) *ast.Expr {
+	if a.word.Kind == types.Bool {
+		return a.misfit(0, "a pointer to an integer other than '_Bool'")
+	}
+	return a.operation(r.fetch, a.word, a.operand(1))
+}
 
 func (r readModifyWrite) new(a *atomic) *ast.Expr {
-	operand, number := a.first.keep(a.operand(1)), a.u.Integer(a.word.Size(), false)
-	e := a.do(r.op, a.convert(a.operation(r.fetch, a.word, operand), number), a.convert(operand, number))
+	a.args[1] = a.first.keep(a.operand(1))
+	number := a.u.Integer(a.word.Size(), false)
+	e := a.do(r.op, a.convert(r.old(a), number), a.convert(a.args[1], number))
 	if r.fetch == ast.AtomicFetchNand {
 		e = a.negation(ast.BitNot, a.pos, e)
 	}

@@ -30,6 +30,10 @@ func (t builtins) addFloats() {
 		return c.do(ast.Sub, c.do(ast.Eq, x, infinity), c.do(ast.Eq, x, c.withSign(infinity, true)))
 	})
 	t.generic("__builtin_fpclassify", 6, expandClassify)
+	t.syntax("__builtin_tgmath", (*parser).typeGenericCall)
+	for suffix, helper := range map[string]string{"f": "__powisf2", "": "__powidf2", "l": "__powixf2"} {
+		t.generic("__builtin_powi"+suffix, 2, func(c *invocation) *ast.Expr { return c.callLibrary(helper, c.args...) })
+	}
 	t.generic("__builtin_complex", 2, expandComplex)
 	for name, op := range map[string]ast.Op{"isgreater": ast.Gt, "isgreaterequal": ast.Ge, "isless": ast.Lt, "islessequal": ast.Le} {
 		t.comparison(name, func(c *invocation, x, y *ast.Expr) *ast.Expr { return c.do(op, x, y) })

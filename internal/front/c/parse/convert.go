@@ -84,9 +84,17 @@ func (p *parser) commonType(x, y *ast.Expr) *types.Type {
 	case a == b || a.Kind == types.Complex && types.Similar(a, b):
 		return a
 	case a.Kind == types.Complex || b.Kind == types.Complex:
-		return types.ComplexOf(p.u.Common(cmp.Or(a.Elem, a), cmp.Or(b.Elem, b)))
+		return types.ComplexOf(p.u.Common(realPart(a), realPart(b)))
 	}
 	return p.u.Common(a, b)
+}
+
+// realPart returns the type of a complex number's parts, or any other type itself.
+func realPart(t *types.Type) *types.Type {
+	if t.Kind == types.Complex {
+		return t.Elem
+	}
+	return t
 }
 
 // condition returns e as something to compare with zero.

@@ -84,6 +84,9 @@ func (p *parser) declare(s *specifiers, d *declarator) {
 		p.warnf(d.name.Pos, "", "parameter names (without types) in function declaration")
 	}
 	if !p.atFileScope() && d.typ.IsVariablyModified() {
+		if s.storage == token.Extern || d.typ.Kind == types.Function && s.storage != token.Typedef {
+			p.errorf(d.name.Pos, "'%s' has linkage and a variably modified type", p.describe(d))
+		}
 		p.raiseBarrier("scope of identifier with variably modified type")
 	}
 	switch {
@@ -105,7 +108,9 @@ func (p *parser) declareTypedef(d *declarator) {
 		if !types.Compatible(old.typ, t) || old.typ.IsComplete() != t.IsComplete() || t.IsVariablyModified() {
 			p.conflict(d.name.Pos, old.pos, "conflicting types for '%s'", p.describe(d))
 		}
-		return
+		if t.Align() <= old.typ.Align() {
+			return
+		}
 	} else if old != nil && old.typ == nil {
 		p.conflict(d.name.Pos, old.pos, differentKind, p.describe(d))
 	}
@@ -146,7 +151,7 @@ func (p *parser) declareVariable(s *specifiers, d *declarator) {
 	}
 	if s.constexpr && initialized && o.Type.IsScalar() {
 		if constant := p.readConstant(p.variable(o, o.Pos)); constant != nil {
-			p.constexprs[o] = constant
+			p.constants[o] = constantVariable{constant, true}
 		}
 	}
 }
@@ -157,8 +162,6 @@ func (p *parser) checkVariable(s *specifiers, d *declarator, initialized, static
 	switch {
 	case s.storage == token.Extern && initialized && !p.atFileScope():
 		p.errorf(pos, "'%s' has both 'extern' and initializer", p.describe(d))
-	case s.storage == token.Extern && t.IsVariablyModified():
-		p.errorf(pos, "'%s' has linkage and a variably modified type", p.describe(d))
 	case static && t.VLA != nil:
 		p.errorf(pos, "storage size of '%s' isn't constant", p.describe(d))
 	case t.IsComplete() || t.Kind == types.Array && initialized || s.storage == token.Extern && !initialized:
@@ -243,7 +246,12 @@ func (p *parser) declareAutomatic(s *specifiers, d *declarator, initialized bool
 		o.Flags |= ast.AddressTaken
 	}
 	if initialized {
-		p.initializeAutomatic(decl, value)
+		if first := p.initializeAutomatic(decl, value); first.effects != nil {
+			p.statements.push(first.effects)
+		}
+		if readOnlyFlag(o.Type) != 0 && o.Type.IsScalar() && len(decl.Inits) == 1 && decl.Inits[0].Value.Op == ast.Const {
+			p.constants[o] = constantVariable{value: decl.Inits[0].Value}
+		}
 	}
 	p.statements.push(decl)
 	if d.attrs.cleanup != nil || decl.Size != nil {

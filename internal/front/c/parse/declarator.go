@@ -242,6 +242,9 @@ func (p *parser) prototype(params *parameters) {
 	sig.Prototyped = true
 	for more := true; more; more = p.accept(token.Comma) {
 		if sig.Variadic = p.accept(token.Ellipsis); sig.Variadic {
+			if len(params.objects) == 0 && p.opts.Dialect.Year < 2023 {
+				p.errorf(p.previous.Pos, "ISO C requires a named argument before '...'")
+			}
 			break
 		}
 		s := p.specifiers(noAttributes)

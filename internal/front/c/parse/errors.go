@@ -110,7 +110,8 @@ func (p *parser) missing(kind token.Kind) {
 
 // recovering parses a statement or declaration. After a syntax error it skips the rest of it.
 func (p *parser) recovering(parse func()) {
-	saved, braces, symbols, sizings := p.context, p.braces, len(p.symbols), len(p.sizings)
+	saved, braces := p.context, p.braces
+	symbols, sizings, arguments, derivations := len(p.symbols), len(p.sizings), len(p.arguments), len(p.derivations)
 	p.operators = 0
 	defer func() {
 		failure := recover()
@@ -122,6 +123,8 @@ func (p *parser) recovering(parse func()) {
 		}
 		p.unbind(symbols)
 		p.sizings.cut(sizings)
+		p.arguments.cut(arguments)
+		p.derivations.cut(derivations)
 		p.context = saved
 		p.skipStatement(braces)
 	}()

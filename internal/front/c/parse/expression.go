@@ -2,6 +2,7 @@ package parse
 
 import (
 	"math"
+	"strings"
 
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/token"
@@ -228,7 +229,7 @@ func (p *parser) undeclared(name token.Token) *ast.Expr {
 	switch text := p.spelling(name); {
 	case text == "__func__" || text == "__FUNCTION__" || text == "__PRETTY_FUNCTION__":
 		return p.functionName(name.Pos)
-	case p.at(token.LParen):
+	case p.at(token.LParen) || strings.HasPrefix(text, builtinPrefix):
 		return p.implicitFunction(name)
 	}
 	e := p.bad(name.Pos, "'%s' undeclared", p.spelling(name))

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"math"
+	"slices"
 
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/token"
@@ -112,7 +113,7 @@ func (in *initializer) whole(t *types.Type, value *ast.Expr) *types.Type {
 	case in.at(token.LBrace):
 		length = in.braced(sub)
 	default:
-		if value = in.assignment(); t.Kind == types.Array && !isStringFor(t, value) {
+		if value = in.assignment(); t.Kind == types.Array && !isUnnamedArrayFor(t, value) {
 			in.reject(value, value.Pos, "an array must be initialized with braces or a string literal")
 			return in.u.Invalid
 		}
@@ -184,7 +185,11 @@ func (in *initializer) element(base int) (length int64) {
 	}
 	for i := len(in.path) - 1; ranged && i >= base; i-- {
 		if c := &in.path[i]; c.repeats > 0 {
-			in.repeat(mark, c.repeats, c.typ.Elem.Size())
+			stride := c.typ.Elem.Size()
+			in.repeat(mark, c.repeats, stride)
+			for j := i + 1; j < len(in.path); j++ { // what follows continues in the range's last element
+				in.path[j].offset += c.repeats * stride
+			}
 			c.index, c.repeats = c.index+c.repeats, 0
 		}
 	}
@@ -198,7 +203,9 @@ func (in *initializer) element(base int) (length int64) {
 // initialize. If it is a string for all of path[base], it returns its length.
 func (in *initializer) unbraced(base int, e *ast.Expr) (length int64) {
 	if c := in.top(); len(in.path) == base+1 && c.index == 0 && isStringFor(c.typ, e) {
+		in.path = in.path[:base] // the braces hold the array itself, not its elements
 		length = in.fill(c.subobject, e)
+		in.path = in.path[:base+1]
 		c.index = length - 1
 		if c.typ.Len >= 0 {
 			c.index = c.typ.Len
@@ -222,8 +229,12 @@ func initializesAll(from, t *types.Type) bool {
 }
 
 // isStringFor reports whether e is a string literal that can initialize an array of type t.
-// As in GNU C, so can a static compound literal of that type.
 func isStringFor(t *types.Type, e *ast.Expr) bool {
+	return isUnnamedArrayFor(t, e) && e.Object().Is(ast.Literal)
+}
+
+// isUnnamedArrayFor is isStringFor that also allows a static compound literal, as GNU C does for a whole array.
+func isUnnamedArrayFor(t *types.Type, e *ast.Expr) bool {
 	if t.Kind != types.Array || e.Op != ast.Var || e.Type.Kind != types.Array || e.Object().Name != "" || e.Object().Storage == ast.Auto {
 		return false
 	}
@@ -237,6 +248,9 @@ func isStringFor(t *types.Type, e *ast.Expr) bool {
 // fill initializes sub with e. For a string, it returns the number of elements.
 func (in *initializer) fill(sub subobject, e *ast.Expr) (length int64) {
 	t := sub.typ.Unqualified()
+	if in.inNestedFlexibleArray(t) {
+		in.failf(e.Pos, "initialization of flexible array member in a nested context")
+	}
 	if t.Kind != types.Array {
 		if e = in.value(e); t.Kind != types.Invalid {
 			in.put(ast.Init{Offset: sub.offset, BitField: sub.bitField, Value: in.assignable(e, t, destination{})})
@@ -254,6 +268,12 @@ func (in *initializer) fill(sub subobject, e *ast.Expr) (length int64) {
 	in.out.clear(sub.offset, t.Size())
 	in.put(ast.Init{Offset: sub.offset, Value: in.node(ast.Load, e.Pos, e.Type, e, nil)})
 	return length
+}
+
+// inNestedFlexibleArray reports whether the current subobject, of type t, is or lies in a
+// flexible array member other than the object's own, which has no room to grow.
+func (in *initializer) inNestedFlexibleArray(t *types.Type) bool {
+	return len(in.path) >= 2 && (!t.IsComplete() || slices.ContainsFunc(in.path[2:], func(c cursor) bool { return !c.typ.IsComplete() }))
 }
 
 // designation parses any designators, leads the path to what they name, and reports whether there were some.

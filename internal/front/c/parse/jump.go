@@ -96,7 +96,11 @@ func (p *parser) labelNamed(name token.Token) *label {
 // localLabels parses the names after __label__.
 func (p *parser) localLabels() {
 	for more := true; more; more = p.accept(token.Comma) {
-		p.bind(localLabels, p.expect(token.Ident)).label = &label{}
+		name := p.expect(token.Ident)
+		if old := p.lookupHere(localLabels, name.Name); old != nil {
+			p.conflict(name.Pos, old.pos, "duplicate label declaration '%s'", p.spelling(name))
+		}
+		p.bind(localLabels, name).label = &label{}
 	}
 	p.expect(token.Semicolon)
 }

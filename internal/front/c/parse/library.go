@@ -12,7 +12,7 @@ import (
 //
 //	v void   b _Bool   h unsigned short   i int   u unsigned   l long   z size_t
 //	L long long   Z unsigned long long   o unsigned __int128   a va_list
-//	p void *   P const void *   s char *   S const char *   n int *
+//	p void *   P const void *   V const volatile void *   s char *   S const char *   n int *
 //	f float   d double   e long double   x, y, w their complex types   1, 2, 3 pointers to them
 //	B, H, W, Q, F, D vectors of 16 bytes
 //
@@ -53,9 +53,9 @@ const libraryFunctions = `
 	iszSa vsnprintf
 	ipSa vfprintf
 	iS puts
-	iSp fputs
-	iip fputc putc
-	zPzzp fwrite
+	iSp fputs fputs_unlocked
+	iip fputc putc fputc_unlocked putc_unlocked
+	zPzzp fwrite fwrite_unlocked
 	ii putchar abs ffs toupper tolower isalnum isalpha iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
 	ll labs imaxabs
 	LL llabs
@@ -68,10 +68,13 @@ const libraryFunctions = `
 	isizSa __vsprintf_chk
 	iszizSa __vsnprintf_chk
 	vpp __clear_cache
+	ffi __powisf2
+	ddi __powidf2
+	eei __powixf2
 	vzppi __atomic_load __atomic_store
 	vzpppi __atomic_exchange
 	bzpppii __atomic_compare_exchange
-	bzP __atomic_is_lock_free`
+	bzV __atomic_is_lock_free`
 
 // mathFunctions lists those for double. Each has a float and a long double form too.
 const mathFunctions = `
@@ -139,8 +142,14 @@ func (p *parser) letterType(letter rune) *types.Type {
 		}
 		return nil
 	}
-	if t := pick("pPsSn123", u.Void, u.Void.Qualified(types.Const), u.Char, u.Char.Qualified(types.Const), u.Int, u.Float, u.Double, u.LongDouble); t != nil {
+	if t := pick("psn123", u.Void, u.Char, u.Int, u.Float, u.Double, u.LongDouble); t != nil {
 		return types.PointerTo(t)
+	}
+	if t := pick("PS", u.Void, u.Char); t != nil {
+		return types.PointerTo(t.Qualified(types.Const))
+	}
+	if letter == 'V' {
+		return types.PointerTo(u.Void.Qualified(types.Const | types.Volatile))
 	}
 	if t := pick("xyw", u.Float, u.Double, u.LongDouble); t != nil {
 		return types.ComplexOf(t)

@@ -129,6 +129,9 @@ func (p *parser) applyAttributes(o *ast.Object, s *specifiers, d *declarator) {
 	} else if o.Linkage == ast.Internal && a.flags&ast.Weak != 0 {
 		p.errorf(d.name.Pos, "weak declaration of '%s' must be public", o.Name)
 	}
+	if section := a.placement.Section; section != "" && o.Section != "" && section != o.Section {
+		p.errorf(d.name.Pos, "section of '%s' conflicts with previous declaration", o.Name)
+	}
 	o.Section = cmp.Or(a.placement.Section, o.Section)
 	o.TLSModel = cmp.Or(a.placement.TLSModel, o.TLSModel)
 	o.ConstructorPriority = cmp.Or(a.placement.ConstructorPriority, o.ConstructorPriority)
@@ -143,6 +146,9 @@ func (p *parser) noteFunction(l *linked, s *specifiers, defines bool) {
 		l.sawInlineWithoutExtern = l.sawInlineWithoutExtern || inline && !extern
 	}
 	if defines {
+		if l.definedExternInline && inline && extern && p.hasGNUInline(l) {
+			p.conflict(s.pos, l.Pos, "redefinition of '%s'", l.Name)
+		}
 		l.definedExternInline = inline && extern
 	}
 	if l.Linkage == ast.External && !p.opts.NoBuiltin && !l.Is(ast.Library) {
@@ -211,13 +217,13 @@ func (p *parser) resolveAlias(l *linked, bySymbol map[string]*linked) {
 		}
 	}
 	switch {
-	case l.Body != nil || l.Data != nil:
+	case l.Body != nil && !l.Is(ast.InlineOnly) || l.Data != nil:
 		p.errorf(l.Pos, "'%s' defined both normally and as an alias", l.Name)
 	case target == nil || target.alias != "":
 		p.errorf(l.Pos, "'%s' aliased to undefined symbol '%s'", l.Name, l.alias)
 	default:
-		l.Alias, l.Flags = target.Object, l.Flags&^ast.Tentative|ast.Defined
-		l.Flags |= ast.AddressTaken
+		l.Alias, l.Body = target.Object, nil
+		l.Flags = l.Flags&^(ast.Tentative|ast.InlineOnly) | ast.Defined | ast.AddressTaken
 		target.Flags = target.Flags&^ast.Tentative | ast.AddressTaken
 	}
 }

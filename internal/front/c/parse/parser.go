@@ -39,7 +39,7 @@ func Parse(in token.Stream, names *token.Names, report *diag.Reporter, opts Opti
 	p := &parser{
 		opts: opts, in: in, names: names, report: report, u: types.NewUniverse(opts.Model),
 		builtins: builtinTable(), attributeRules: attributeTable(),
-		strings: map[stringKey]*ast.Object{}, constexprs: map[*ast.Object]*ast.Expr{},
+		strings: map[stringKey]*ast.Object{}, constants: map[*ast.Object]constantVariable{},
 	}
 	p.unit = &ast.Unit{Types: p.u, Scope: &ast.Scope{}}
 	p.scope.names = p.unit.Scope
@@ -79,7 +79,7 @@ type parser struct {
 	builtins       map[string]*builtin
 	attributeRules map[string]attributeRule
 	strings        map[stringKey]*ast.Object
-	constexprs     map[*ast.Object]*ast.Expr
+	constants      map[*ast.Object]constantVariable
 
 	// Stacks on which nested productions collect their lists.
 	symbols     stack[*symbol]

@@ -27,18 +27,26 @@ func (p *parser) value(e *ast.Expr) *ast.Expr {
 	return p.node(ast.Load, e.Pos, e.Type.Unqualified(), e, nil)
 }
 
+// constantVariable is the value of a const scalar. Static initializers may use it, as in
+// gcc; other constant expressions only if it is declared constexpr.
+type constantVariable struct {
+	value     *ast.Expr
+	constexpr bool
+}
+
 // knownValue returns what the place e holds if no load is needed to tell, and else nil.
 func (p *parser) knownValue(e *ast.Expr) *ast.Expr {
+	if e.Op == ast.Var && e.Type.Qual&types.Const != 0 {
+		if known := p.constants[e.Object()]; known.constexpr || known.value != nil && p.static {
+			return p.relocated(known.value, e.Pos)
+		}
+	}
 	switch {
 	case p.static:
 		return p.readConstant(e)
 	case e.Op == ast.Compound && e.Type.Qual == 0 && (e.Type.IsScalar() || e.Type.Kind == types.Vector):
 		if inits := e.Decl().Inits; len(inits) == 1 && types.Similar(inits[0].Value.Type, e.Type) {
 			return inits[0].Value
-		}
-	case e.Op == ast.Var && len(p.constexprs) > 0:
-		if constant := p.constexprs[e.Object()]; constant != nil {
-			return p.relocated(constant, e.Pos)
 		}
 	}
 	return nil

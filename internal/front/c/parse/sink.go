@@ -1,7 +1,9 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/token"
@@ -25,6 +27,8 @@ type sink struct {
 	// overlaps says that some value was stored below end.
 	overlaps bool
 	repeated int64
+	// first evaluates, once, the values that ranges repeat.
+	first sequence
 }
 
 // entry is a value to store or, if it has none, a number of bytes to zero again.
@@ -61,7 +65,7 @@ func (s *sink) release(ranged bool) {
 
 // clear forgets the earlier values of a subobject that is initialized anew.
 func (s *sink) clear(offset, size int64) {
-	if offset < s.end || s.holds > 0 && s.end > 0 {
+	if offset < s.end {
 		s.entries = append(s.entries, entry{ast.Init{Offset: offset}, size})
 	}
 }
@@ -71,9 +75,8 @@ func (in *initializer) put(init ast.Init) {
 	if isInvalid(init.Value) {
 		return
 	}
-	if s.holds > 0 && s.image == nil && !isSettled(init.Value) && init.Value.Type.Kind != types.Array {
-		// A range evaluates its value once: the first store assigns it to a variable, which the others read.
-		init.Value = in.store(in.temporary(init.Value.Pos, init.Value.Type), init.Value)
+	if s.holds > 0 && s.image == nil && init.Value.Type.Kind != types.Array {
+		init.Value = s.first.keep(init.Value)
 	}
 	s.overlaps = s.overlaps || init.Offset < s.end
 	s.end = max(s.end, init.Offset+initSize(init))
@@ -91,11 +94,6 @@ func (in *initializer) repeat(mark int, count, stride int64) {
 		in.failf(in.previous.Pos, "ranges in an initializer expand to more than %d values", MaxRepeats)
 	}
 	s.repeated += count * int64(len(pattern))
-	for i := range pattern {
-		if value := pattern[i].Value; value != nil && value.Op == ast.Assign && s.image == nil {
-			pattern[i].Value = in.value(value.X)
-		}
-	}
 	for n := int64(1); n <= count; n++ {
 		for _, e := range pattern {
 			if e.Offset += n * stride; e.Value != nil {
@@ -109,17 +107,41 @@ func (in *initializer) repeat(mark int, count, stride int64) {
 
 // inits returns the listed values that nothing has cleared since.
 func (s *sink) inits() []ast.Init {
+	if slices.ContainsFunc(s.entries, func(e entry) bool { return e.Value == nil }) {
+		s.applyClears()
+	}
 	inits := make([]ast.Init, 0, len(s.entries))
 	for _, e := range s.entries {
 		if e.Value != nil {
 			inits = append(inits, e.Init)
-			continue
 		}
-		inits = slices.DeleteFunc(inits, func(init ast.Init) bool {
-			return init.Offset < e.Offset+e.cleared && e.Offset < init.Offset+initSize(init)
-		})
 	}
 	return inits
+}
+
+// applyClears removes the value of each entry that a later one clears.
+func (s *sink) applyClears() {
+	var byOffset []int
+	var largest int64
+	for i, e := range s.entries {
+		if e.Value != nil {
+			byOffset, largest = append(byOffset, i), max(largest, initSize(e.Init))
+		}
+	}
+	slices.SortFunc(byOffset, func(i, j int) int { return cmp.Compare(s.entries[i].Offset, s.entries[j].Offset) })
+	for later, clearing := range s.entries {
+		if clearing.cleared == 0 {
+			continue
+		}
+		search := func(offset int64) int {
+			return sort.Search(len(byOffset), func(k int) bool { return s.entries[byOffset[k]].Offset >= offset })
+		}
+		for _, i := range byOffset[search(clearing.Offset-largest):search(clearing.Offset+clearing.cleared)] {
+			if e := &s.entries[i]; i < later && e.Value != nil && e.Offset+initSize(e.Init) > clearing.Offset {
+				e.Value = nil
+			}
+		}
+	}
 }
 
 // initializeStatic parses the initializer of o, unless that is the parsed value.
@@ -134,13 +156,16 @@ func (p *parser) initializeStatic(o *ast.Object, value *ast.Expr) {
 }
 
 // initializeAutomatic parses the initializer of a variable, unless that is the parsed value.
-func (p *parser) initializeAutomatic(decl *ast.Decl, value *ast.Expr) {
+// It returns what must be evaluated before decl.
+func (p *parser) initializeAutomatic(decl *ast.Decl, value *ast.Expr) sequence {
 	o := decl.Var
 	if o.Type.VLA != nil && (!p.at(token.LBrace) || p.peek().Kind != token.RBrace) {
 		p.failf(o.Pos, "variable-sized object may not be initialized except with an empty initializer")
 	}
-	in := initializer{parser: p}
-	o.Type = in.whole(o.Type, value)
+	in := initializer{parser: p, out: sink{first: sequence{p: p}}}
+	if o.Type = in.whole(o.Type, value); o.Type.Kind == types.Invalid {
+		return in.out.first
+	}
 	decl.Inits = in.out.inits()
 	covered := int64(0)
 	for _, init := range decl.Inits {
@@ -157,6 +182,7 @@ func (p *parser) initializeAutomatic(decl *ast.Decl, value *ast.Expr) {
 	case len(decl.Inits) > manyInits && t.Size() <= 64*int64(len(decl.Inits)):
 		p.copyFromImage(decl)
 	}
+	return in.out.first
 }
 
 func (p *parser) vectorOfInits(pos token.Pos, t *types.Type, inits []ast.Init) *ast.Expr {
@@ -195,7 +221,7 @@ func (p *parser) compoundLiteral(pos token.Pos, t *types.Type) *ast.Expr {
 		return p.variable(o, pos)
 	}
 	e := p.compound(pos, t)
-	p.initializeAutomatic(e.Decl(), nil)
+	first := p.initializeAutomatic(e.Decl(), nil)
 	e.Type = e.Decl().Var.Type
-	return e
+	return first.thenPlace(e)
 }

@@ -99,6 +99,9 @@ func (p *parser) specifiers(attrs attributes) specifiers {
 	}
 	s.implicitInt = !w.any() && !s.inferred
 	s.typ = p.qualify(p.specifiedType(&w, s.pos), w.qual, s.pos)
+	if s.attrs.mayAlias {
+		s.typ = s.typ.Aliasing()
+	}
 	if s.attrs.vectorSize != 0 {
 		rest := *s.attrs
 		rest.vectorSize, rest.mode = 0, ""

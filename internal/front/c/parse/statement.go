@@ -43,7 +43,7 @@ func (p *parser) blockItems() (last *ast.Expr) {
 	}
 	for !p.at(token.RBrace) && !p.at(token.EOF) {
 		p.recovering(func() {
-			if empty := p.at(token.Semicolon); !empty {
+			if !p.at(token.Semicolon) {
 				last = nil
 			}
 			if e := p.blockItem(); e != nil {
@@ -63,6 +63,7 @@ func (p *parser) blockItem() *ast.Expr {
 	switch {
 	case p.atLabel():
 		p.labelDefinition()
+	case p.at(token.RBrace): // attributes of a label that ends the block
 	case p.atDeclaration():
 		p.declaration(attrs)
 	default:
@@ -235,7 +236,7 @@ func (p *parser) returnStatement(at ast.At) ast.Stmt {
 
 // statementExpression parses GNU C's ({ ... }) after the opening parenthesis.
 func (p *parser) statementExpression(pos token.Pos) *ast.Expr {
-	if p.fn.object == nil || p.fn.Block != nil {
+	if p.fn.object == nil {
 		p.failf(pos, "braced-group within expression allowed only inside a function")
 	}
 	static, labels := p.static, len(p.fn.Labels)

@@ -300,6 +300,9 @@ func (p *parser) completeEnum(t *types.Type, constants []*ast.Expr, attrs attrib
 	}
 	t.Enum.Complete(base)
 	for _, c := range constants {
+		if attrs.mode != "" && !fits(c, base) {
+			p.errorf(c.Pos, "enumerator value is outside the range of '%s'", base)
+		}
 		if c.Type != p.u.Int {
 			c.Type = t
 		}

@@ -12,28 +12,32 @@ type Packing struct {
 func (u *Universe) Layout(t *Type, packing Packing) bool {
 	r := t.Record
 	r.Align, r.Complete = max(packing.Align, 1), true
-	var next, end int64 // in bits
+	var end int64 // in bytes
+	var spare int // the bits of the last byte that a bit-field left free
 	for i, f := range r.Fields {
 		f.Index, f.Packed = i, f.Packed || packing.Packed
 		if t.Kind == Union {
-			next = 0
+			end, spare = 0, 0
 		}
-		if next/8+f.Type.Size() > MaxSize-1<<30 {
+		if f.Type.Size() > MaxSize-end || f.IsBitField && end > MaxSize/16 {
 			return false
 		}
 		if f.IsBitField {
-			next = placeBitField(f, next, packing.Limit)
+			next := placeBitField(f, 8*end-int64(spare), packing.Limit)
+			end, spare = roundUp(next, 8)/8, int(-next&7)
 		} else {
-			next = placeField(f, next, packing.Limit)
+			f.Align = fieldAlign(f, packing.Limit)
+			f.Offset = roundUp(end, f.Align)
+			end, spare = f.Offset+f.Type.Size(), 0
 		}
 		if !f.IsBitField || f.Name != "" || u.Model.UnnamedBitFieldsAlign {
 			r.Align = max(r.Align, f.Align)
 		}
-		end = max(end, next)
+		r.Size = max(r.Size, end)
 		inner := f.Type.Innermost()
 		r.HasConst = r.HasConst || inner.Qual&Const != 0 || inner.Record != nil && inner.Record.HasConst
 	}
-	r.Size = roundUp(roundUp(end, 8)/8, r.Align)
+	r.Size = roundUp(r.Size, r.Align)
 	chooseUnits(t)
 	r.index()
 	return true
@@ -55,15 +59,8 @@ func capped(align, limit int64) int64 {
 	return align
 }
 
-// placeField puts f at or after the bit next, and returns the bit after it.
-func placeField(f *Field, next, limit int64) int64 {
-	f.Align = fieldAlign(f, limit)
-	f.Offset = roundUp(next, 8*f.Align) / 8
-	return 8 * (f.Offset + f.Type.Size())
-}
-
-// placeBitField is placeField for a bit-field, which must not straddle more
-// alignment units than its type does unless it is packed in either way.
+// placeBitField puts f at or after the bit next, and returns the bit after it. Unless it
+// is packed in either way, it must not straddle more alignment units than its type does.
 func placeBitField(f *Field, next, limit int64) int64 {
 	unit, width := 8*f.Type.Align(), int64(f.Width)
 	if width == 0 {

@@ -1,6 +1,10 @@
 package types
 
-import "github.com/honejit/hone/internal/abi"
+import (
+	"strings"
+
+	"github.com/honejit/hone/internal/abi"
+)
 
 // Universe holds the predefined types of a platform.
 type Universe struct {
@@ -108,11 +112,22 @@ func (u *Universe) ArgumentPromoted(t *Type) *Type {
 // Common returns the type that the usual arithmetic conversions give two real types.
 func (u *Universe) Common(a, b *Type) *Type {
 	a, b = u.Promoted(a), u.Promoted(b)
-	if a.Kind < b.Kind || a.Kind == b.Kind && a.Name == u.byKind[a.Kind].Name {
+	if a.Kind < b.Kind || a.Kind == b.Kind && preference(a) < preference(b) {
 		a, b = b, a
 	}
 	if a.signed && !b.signed && a.size == b.size {
 		return u.Unsigned(a)
 	}
 	return a
+}
+
+// preference orders floating types of one format: _FloatN, then the standard type, then _FloatNx.
+func preference(t *Type) int {
+	switch {
+	case strings.HasSuffix(t.Name, "x"):
+		return -1
+	case strings.HasPrefix(t.Name, "_Float"):
+		return 1
+	}
+	return 0
 }
