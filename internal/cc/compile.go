@@ -3,15 +3,68 @@ package cc
 import (
 	"context"
 	"errors"
+	"fmt"
 
+	"github.com/honejit/hone/internal/front/c"
+	"github.com/honejit/hone/internal/front/c/ast"
+	"github.com/honejit/hone/internal/front/c/lower"
+	"github.com/honejit/hone/internal/front/c/parse"
 	"github.com/honejit/hone/internal/front/c/preprocess"
+	"github.com/honejit/hone/internal/object"
+	"github.com/honejit/hone/internal/object/asmtext"
+	"github.com/honejit/hone/internal/object/elf"
 )
 
-func newPreprocessor(path, text string, config preprocess.Config) *preprocess.Preprocessor {
-	return preprocess.New(path, text, config)
+func (o *options) setVisibility(name string) error {
+	v, ok := map[string]ast.Visibility{
+		"default": ast.Default, "hidden": ast.Hidden, "protected": ast.Protected, "internal": ast.InternalVisibility,
+	}[name]
+	if !ok {
+		return errValue
+	}
+	return set(&o.visibility, v)
+}
+
+// frontOptions returns what the flags ask of the front end.
+func (o *options) frontOptions(config preprocess.Config) c.Options {
+	return c.Options{
+		Preprocess:   config,
+		UnsignedChar: o.has(unsignedChar),
+		Parse:        parse.Options{GNUInline: o.has(gnu89Inline), NoBuiltin: !o.has(builtins)},
+		Lower: lower.Options{
+			WrapSigned: o.has(wrapping), NoStrictAliasing: !o.has(strictAliasing), NoMathErrno: !o.has(mathErrno),
+			Shared: o.pic == forLibrary, Common: o.has(common), Visibility: o.visibility,
+		},
+	}
 }
 
 // compile takes C to the last stage.
-func (j *job) compile(_ context.Context, _ *preprocess.Preprocessor) error {
-	return errors.New("C can only be preprocessed")
+func (j *job) compile(ctx context.Context, text string, config preprocess.Config) error {
+	t, err := c.Translate(j.name(), text, j.frontOptions(config))
+	if err == nil && j.stage != checkStage && j.input.language != cHeader {
+		err = t.Explain(j.generate(ctx, t.Object))
+	}
+	if invalid := j.conclude(t.Preprocessor); invalid != nil {
+		return invalid
+	}
+	return err
+}
+
+// generate writes an object directly, unless assembly is asked for or the source holds some.
+func (j *job) generate(ctx context.Context, file *object.File) error {
+	var data []byte
+	err := elf.ErrNeedsAssembler
+	if j.stage != compileStage {
+		data, err = elf.Compile(ctx, file, j.code)
+	}
+	if errors.Is(err, elf.ErrNeedsAssembler) {
+		if data, err = asmtext.Compile(ctx, file, j.code); err == nil && j.stage != compileStage {
+			return j.assemble(ctx, data)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", j.name(), err)
+	}
+	j.emit(data)
+	return nil
 }

@@ -21,8 +21,9 @@ const (
 	inlining
 	gnu89Inline
 	unsignedChar
+	mathErrno
 
-	defaultFeatures = strictAliasing | builtins | hosted | inlining
+	defaultFeatures = strictAliasing | builtins | hosted | inlining | mathErrno
 )
 
 var switches = [...]struct {
@@ -32,6 +33,7 @@ var switches = [...]struct {
 }{
 	{"wrapv", wrapping, false}, {"strict-overflow", wrapping, true},
 	{"strict-aliasing", strictAliasing, false},
+	{"math-errno", mathErrno, false}, {"fast-math", mathErrno, true},
 	{"common", common, false},
 	{"builtin", builtins, false},
 	{"hosted", hosted | builtins, false}, {"freestanding", hosted | builtins, true},
@@ -51,7 +53,7 @@ const (
 		thread-jumps tracer web vect* slp-vectorize early-* ira-* conserve-stack merge-*constants toplevel-reorder unit-at-a-time
 		isolate-erroneous-paths-* delete-null-pointer-checks strict-enums omit-frame-pointer function-sections data-sections
 		plt semantic-interposition tls-model=* *unwind-tables dwarf2-cfi-asm ident lto lto=* lto-* fat-lto-objects use-linker-plugin whole-program
-		fast-math math-errno finite-math-only unsafe-math-optimizations associative-math reciprocal-math signed-zeros trapping-math
+		finite-math-only unsafe-math-optimizations associative-math reciprocal-math signed-zeros trapping-math
 		cx-limited-range excess-precision=* float-store lax-vector-conversions permissive dollars-in-identifiers extended-identifiers
 		diagnostics-* color-diagnostics message-length=* show-column track-macro-expansion* verbose-asm random-seed=*
 		var-tracking* debug-prefix-map=* eliminate-unused-debug-* record-gcc-switches strict-flex-arrays* builtin-*`

@@ -125,9 +125,7 @@ var flags = [...]flag{
 	{"-fPIC -fpic", bare, func(o *options, _ string) error { return set(&o.pic, forLibrary) }},
 	{"-fPIE -fpie", bare, func(o *options, _ string) error { return set(&o.pic, forPIE) }},
 	{"-fno-PIC -fno-pic -fno-PIE -fno-pie", bare, func(o *options, _ string) error { return set(&o.pic, forFixedAddress) }},
-	{"-fvisibility=", joined, func(o *options, v string) error {
-		return choose(&o.visible, v, "default", "hidden", "internal", "protected")
-	}},
+	{"-fvisibility=", joined, (*options).setVisibility},
 	{"-ffp-contract=", joined, func(_ *options, v string) error { return choose(new(string), v, "off", "on", "fast") }},
 	{"-pthread", bare, func(o *options, _ string) error { return set(&o.threads, true) }},
 	{"-Wa,", joined, func(o *options, v string) error { return add(&o.assemblerFlags, strings.Split(v, ",")...) }},

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/honejit/hone/internal/front/c"
 	"github.com/honejit/hone/internal/front/c/preprocess"
 )
 
@@ -77,20 +78,17 @@ func (j *job) run(ctx context.Context) error {
 	}
 	config := j.source
 	config.Assembler, config.Preprocessed = j.input.language == assemblyWithMacros, j.input.language == preprocessedC
-	p := newPreprocessor(j.name(), text, config)
 	if j.stage == preprocessStage || config.Assembler {
-		err = j.preprocess(ctx, p)
-	} else {
-		err = j.compile(ctx, p)
+		return j.preprocess(ctx, c.NewPreprocessor(j.name(), text, config))
 	}
+	return j.compile(ctx, text, config)
+}
+
+// conclude takes the diagnostics and dependencies of a unit that has been read, and fails if it has errors.
+func (j *job) conclude(p *preprocess.Preprocessor) error {
 	if j.rule.wanted {
 		j.outputs = append(j.outputs, output{j.rulePath(j.input.path), j.makeRule(j.input.path, p.Dependencies())})
 	}
-	return err
-}
-
-// report adds the diagnostics of a unit to the messages, and fails if any is an error.
-func (j *job) report(p *preprocess.Preprocessor) error {
 	j.messages.WriteString(p.Diags.String())
 	if p.Diags.Errors() > 0 {
 		return ErrReported
@@ -106,16 +104,16 @@ func (j *job) preprocess(ctx context.Context, p *preprocess.Preprocessor) error 
 	case j.macros && j.stage == preprocessStage:
 		p.Skip()
 		j.emit(p.Macros())
-	case j.stage <= compileStage && j.stage != checkStage:
+	case j.stage == preprocessStage || j.stage == compileStage:
 		j.emit(p.Text(j.format))
 	default:
 		text := p.Text(j.format)
-		if err := j.report(p); err != nil {
+		if err := j.conclude(p); err != nil {
 			return err
 		}
 		return j.assemble(ctx, text)
 	}
-	return j.report(p)
+	return j.conclude(p)
 }
 
 // assemble makes an object of text with the system's assembler, if the stages go that far.

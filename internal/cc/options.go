@@ -8,6 +8,7 @@ import (
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/preprocess"
 	"github.com/honejit/hone/internal/front/c/token"
 	"github.com/honejit/hone/internal/tuning"
@@ -62,14 +63,14 @@ type options struct {
 	rule     ruleOptions
 	prefixes []string // OLD=NEW, for __FILE__
 
-	level    string // what follows -O
-	settings []string
-	code     compile.Options
-	features features
-	pic      picMode
-	debug    bool
-	visible  string // -fvisibility
-	threads  bool
+	level      string // what follows -O
+	settings   []string
+	code       compile.Options
+	features   features
+	pic        picMode
+	debug      bool
+	visibility ast.Visibility
+	threads    bool
 
 	toolDirs       []string // -B
 	assemblerFlags []string

@@ -20,6 +20,8 @@ type Options struct {
 	// Parse takes its Model and Dialect from Preprocess.
 	Parse parse.Options
 	Lower lower.Options
+	// UnsignedChar makes plain char unsigned on every platform.
+	UnsignedChar bool
 }
 
 // ErrInvalid is the error for a unit whose diagnostics say what is wrong with it.
@@ -46,6 +48,7 @@ func NewPreprocessor(path, text string, config preprocess.Config) *preprocess.Pr
 func Translate(path, text string, options Options) (*Translation, error) {
 	config := options.Preprocess.WithDefaults()
 	options.Parse.Model, options.Parse.Dialect = abi.CModelOf(config.Arch), config.Dialect
+	options.Parse.Model.CharSigned = options.Parse.Model.CharSigned && !options.UnsignedChar
 	t := &Translation{Preprocessor: NewPreprocessor(path, text, config)}
 	if t.Tree = parse.Parse(t.Preprocessor, t.Names, t.Diags, options.Parse); t.Tree == nil {
 		return t, ErrInvalid
