@@ -27,8 +27,9 @@ type context struct {
 	at       int
 	macro    *macro // enabled again when the context is left
 	place    placement
-	pooled   bool // tokens goes back to the pool
-	isolated bool // EOF follows the tokens
+	trail    token.Flags // spacing for the token that follows
+	pooled   bool        // tokens goes back to the pool
+	isolated bool        // EOF follows the tokens
 }
 
 // A placement moves the tokens of a macro's body to one use of it.
@@ -93,6 +94,7 @@ func (p *Preprocessor) read() token.Token {
 		if c.isolated {
 			return token.Token{}
 		}
+		p.lead |= c.trail
 		p.pop()
 	}
 	if t := p.held; t.Pos != 0 {
@@ -170,7 +172,7 @@ func (p *Preprocessor) expand(m *macro, name token.Token) bool {
 	next := context{tokens: m.body, macro: m, place: p.placement(m, name.Pos)}
 	if !m.plain {
 		c.macro, c.place = m, next.place
-		next.tokens = dropPlacemarkers(p.substitute(p.buffer(), m.body, &c))
+		next.tokens, next.trail = dropPlacemarkers(p.substitute(p.buffer(), m.body, &c))
 		next.place, next.pooled = inPlace, true
 	}
 	p.charge(len(m.body))
@@ -208,12 +210,19 @@ func (p *Preprocessor) isolate(tokens []token.Token, f func()) {
 	}
 }
 
+// trailingSpace ends an argument whose last macro expanded to nothing, for # to see.
+var trailingSpace = token.Token{Kind: token.Placemarker, Flags: token.SpaceBefore | token.NoExpand}
+
 // expandAll returns a pooled buffer with the full expansion of tokens.
 func (p *Preprocessor) expandAll(tokens []token.Token) []token.Token {
 	out := p.buffer()
 	p.isolate(tokens, func() {
-		for t := p.expanded(); t.Kind != token.EOF; t = p.expanded() {
+		t := p.expanded()
+		for ; t.Kind != token.EOF; t = p.expanded() {
 			out = append(out, t)
+		}
+		if len(out) > 0 && t.Flags&token.SpaceBefore != 0 {
+			out = append(out, trailingSpace)
 		}
 	})
 	return out

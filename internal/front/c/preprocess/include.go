@@ -120,7 +120,7 @@ func (p *Preprocessor) include(directive token.Token) {
 func (p *Preprocessor) headerTokens(operator token.Token) (name string, pos token.Pos, ok bool) {
 	first := p.read()
 	next := p.read
-	if first.Kind != token.Less {
+	if first.Kind != token.Less || !p.closesHeader() {
 		p.unread(first)
 		first, next = p.expanded(), p.expanded
 	}
@@ -138,6 +138,12 @@ func (p *Preprocessor) headerTokens(operator token.Token) (name string, pos toke
 	}
 	p.errorf(operator.Pos, `%s expects "FILENAME" or <FILENAME>`, p.Names.Text(operator.Name))
 	return "", 0, false
+}
+
+// closesHeader reports whether a ">" is among the tokens that come next.
+func (p *Preprocessor) closesHeader() bool {
+	c := &p.contexts[len(p.contexts)-1]
+	return slices.ContainsFunc(c.tokens[c.at:], func(t token.Token) bool { return t.Kind == token.Greater })
 }
 
 // require finds a header that must exist, and lists it as a dependency.

@@ -53,7 +53,7 @@ func (p *Preprocessor) pragma(pos token.Pos, words []token.Token) {
 	case "GCC warning":
 		p.Diags.Warnf(pos, "", "%s", p.pragmaText(c.tokens))
 		return
-	case "GCC poison":
+	case "GCC poison", "GCC dependency":
 		return
 	case "GCC diagnostic":
 		p.controlWarnings(pos, &c)

@@ -65,6 +65,7 @@ var expansions = []struct{ source, want string }{
 	{"#define w(x) L ## #x\nw(a)", `L"a"`},
 	{"#define c(a,b) a##b\n#define xy 1\n#define x 2\nc(x,y) c(c,)(x,y)", "1 c(2,y)"},
 	{"#define m -\n#define id(x) x\n-m id(+)+ id(a)id(b) id(/)* id(1e)+ id(.).id(.)", "- - + + a b / * 1e + . . ."},
+	{"#define s(x) #x\n#define t(x) s(x)\n#define E\n#define f(a,b) a b\n#define id(x) x\nt(f(<,)>) t(id(< E)>)", `"< >" "< >"`},
 	// Variable arguments.
 	{"#define f(a,...) g(a,##__VA_ARGS__)\nf(1) f(1,) f(1,2,3)", "g(1) g(1,) g(1,2,3)"},
 	{"#define f(rest...) g(0,##rest) #rest\nf() f(1, 2)", `g(0) "" g(0,1,2) "1, 2"`},

@@ -165,6 +165,12 @@ func (s *scanner) number(text string) int {
 		case s.inName[c] || c == '.':
 		case (c == '+' || c == '-') && (before == 'e' || before == 'p'):
 		case c == '\'' && s.c23 && s.inName[byteAt(text, n+1)]:
+		case c == '\\' || c >= utf8.RuneSelf:
+			r, size := extendedChar(text[n:])
+			if !inExtendedName(r) {
+				return n
+			}
+			n += size - 1
 		default:
 			return n
 		}

@@ -128,7 +128,8 @@ func (p *Preprocessor) substitute(out, body []token.Token, c *call) []token.Toke
 			out = append(out, t)
 		}
 		if t.Flags&token.Stringify != 0 {
-			out = append(out[:start], p.stringify(dropPlacemarkers(out[start:]), t.Pos))
+			operand, _ := dropPlacemarkers(out[start:])
+			out = append(out[:start], p.stringify(operand, t.Pos))
 		} else if len(out) == start {
 			out = append(out, token.Token{Kind: token.Placemarker})
 		}
@@ -142,8 +143,8 @@ func (p *Preprocessor) substitute(out, body []token.Token, c *call) []token.Toke
 }
 
 // dropPlacemarkers removes them in place, and passes their spacing on.
-func dropPlacemarkers(tokens []token.Token) []token.Token {
-	n, space := 0, token.Flags(0)
+func dropPlacemarkers(tokens []token.Token) (kept []token.Token, space token.Flags) {
+	n := 0
 	for _, t := range tokens {
 		if t.Kind == token.Placemarker {
 			space |= t.Flags & token.SpaceBefore
@@ -153,13 +154,15 @@ func dropPlacemarkers(tokens []token.Token) []token.Token {
 		tokens[n], space = t, 0
 		n++
 	}
-	return tokens[:n]
+	return tokens[:n], space
 }
 
 // paste joins out[i] to the token before it.
 func (p *Preprocessor) paste(out []token.Token, i int) []token.Token {
 	left, right := out[i-1], out[i]
 	switch {
+	case left == trailingSpace:
+		return p.paste(slices.Delete(out, i-1, i), i-1)
 	case left.Kind == token.Placemarker:
 		right.Flags = right.Flags&token.NoExpand | left.Flags&token.SpaceBefore
 		out[i-1] = right
