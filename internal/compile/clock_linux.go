@@ -6,10 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// threadTime reads the clock that passes are timed by. It is the thread's CPU
-// time, which other work on the machine hardly disturbs.
+// threadTime returns the CPU time that the calling thread has used.
 func threadTime() time.Duration {
 	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // if it is denied, passes take no time
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // if it is denied, long passes go untimed
 	return time.Duration(now.Nano())
 }

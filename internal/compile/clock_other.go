@@ -6,5 +6,5 @@ import "time"
 
 var epoch = time.Now()
 
-// threadTime reads the clock that passes are timed by. Here that is the wall clock.
+// threadTime stands in for the calling thread's CPU time with the wall clock.
 func threadTime() time.Duration { return time.Since(epoch) }

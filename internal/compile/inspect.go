@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"context"
 	"runtime"
 	"slices"
 	"time"
@@ -63,6 +62,8 @@ type PassRun struct {
 	Number int64 // as the knob bisect.pass-runs counts, or 0 if the pass is not optional
 	Took   time.Duration
 	IR     *ssa.Func // as the pass left it, or nil if the pass works on machine instructions
+	// Weighted says that the blocks of the IR have been given their weights.
+	Weighted bool
 }
 
 // NewInspector returns an inspector. The platform must have a back end.
@@ -79,8 +80,11 @@ func (i *Inspector) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
 	if i.AfterPass != nil {
 		runtime.LockOSThread() // for its clock
 		defer runtime.UnlockOSThread()
+		i.w.clock.start()
+		weighted := false
 		afterPass = func(p *pass, took time.Duration) {
-			run := PassRun{Name: p.name, Took: took}
+			weighted = weighted || p == estimateWeights
+			run := PassRun{Name: p.name, Took: took, Weighted: weighted}
 			if p.knob != nil {
 				run.Number = i.w.runs
 			}
@@ -113,40 +117,4 @@ func (i *Inspector) BlockAt(label codegen.Label) (ssa.Block, bool) {
 		return blocks[label].Source, true
 	}
 	return ssa.NoBlock, false
-}
-
-// Inspection says what to find out while compiling a unit without linking it.
-// Its functions are called from several goroutines at once.
-type Inspection struct {
-	// Wants chooses the functions to compile. Nil chooses all.
-	Wants func(ssa.Symbol) bool
-	// Listing asks for that part of each Report.
-	Listing bool
-	// Done receives each function's report, which is valid until it returns.
-	Done func(*Report)
-}
-
-// Report is what came of compiling one function.
-type Report struct {
-	Symbol  ssa.Symbol
-	Err     error // if it is set, nothing below is
-	Code    *codegen.Code
-	Listing *codegen.Listing
-	Record  *tuning.Record
-}
-
-// Inspect compiles functions to look at them. One that fails does not stop the others.
-func Inspect(ctx context.Context, unit Unit, options Options, inspection Inspection) error {
-	return eachFunc(ctx, unit, &options, func(w *worker) func(ssa.Symbol) error {
-		return func(symbol ssa.Symbol) error {
-			if inspection.Wants == nil || inspection.Wants(symbol) {
-				if inspection.Listing {
-					w.emitter.Listing = &codegen.Listing{FuncName: w.unit.Name}
-				}
-				err := w.compile(symbol, nil)
-				inspection.Done(&Report{symbol, err, w.code, w.emitter.Listing, &w.record})
-			}
-			return nil
-		}
-	})
 }

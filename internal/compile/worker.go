@@ -28,6 +28,7 @@ type worker struct {
 	machine mach.Func
 	code    *codegen.Code
 	record  tuning.Record
+	clock   passClock
 
 	context   opt.Context
 	loops     analysis.Loops
@@ -87,10 +88,10 @@ func (w *worker) run(p *pass, afterPass func(*pass, time.Duration)) error {
 	if afterPass == nil {
 		return p.run(w)
 	}
-	start := threadTime()
+	start := w.clock.now()
 	err := p.run(w)
 	if err == nil {
-		afterPass(p, threadTime()-start)
+		afterPass(p, w.clock.now()-start)
 	}
 	return err
 }

@@ -123,6 +123,8 @@ func hash(code *codegen.Code) string {
 // function. Workers reuse their storage, so a unit's largest function tells how
 // much one needs. Go counts for the whole process: nothing else may be running.
 func PassBytes(unit compile.Unit, options compile.Options, symbol ssa.Symbol) Counts {
+	runtime.LockOSThread() // as timing the passes will; the first time, that allocates
+	defer runtime.UnlockOSThread()
 	var stats runtime.MemStats
 	allocated := func() int64 {
 		runtime.ReadMemStats(&stats)

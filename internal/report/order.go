@@ -12,7 +12,7 @@ import (
 
 // lookahead is how many functions may be done before their turn. It bounds
 // memory, yet keeps the other workers busy while one has a very large function.
-const lookahead = 512
+const lookahead = 1024
 
 // InOrder does a job for each function on several goroutines, and hands the
 // results to consume in order, until that fails. Each goroutine calls newJob

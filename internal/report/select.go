@@ -60,7 +60,10 @@ func (f Filter) SelectOne(unit compile.Unit) (ssa.Symbol, error) {
 	if exact := slices.DeleteFunc(slices.Clone(symbols), func(s ssa.Symbol) bool { return unit.Name(s) != f.Glob }); len(exact) > 0 {
 		symbols = exact
 	}
-	if len(symbols) == 1 {
+	switch len(symbols) {
+	case 0:
+		return 0, errors.New("there are no functions")
+	case 1:
 		return symbols[0], nil
 	}
 	message := fmt.Sprintf("%d functions match; choose one by its name or index", len(symbols))

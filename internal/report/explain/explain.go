@@ -108,7 +108,7 @@ func (n *narrator) afterPass(run compile.PassRun) {
 	s := n.story
 	pass := Pass{Name: run.Name, Run: run.Number, Microseconds: run.Took.Microseconds()}
 	if run.IR != nil {
-		pass.Changed = n.addStage(run.IR)
+		pass.Changed = n.addStage(run)
 	}
 	pass.Stage = len(s.Stages) - 1
 	for _, decision := range n.record.Decisions[n.told:] {
@@ -128,8 +128,8 @@ func (n *narrator) afterPass(run compile.PassRun) {
 }
 
 // addStage reports whether the IR differs from the last stage's.
-func (n *narrator) addStage(f *ssa.Func) bool {
-	s, lines := n.story, linesOf(f, n.story.Name, n.unit)
+func (n *narrator) addStage(run compile.PassRun) bool {
+	s, lines := n.story, linesOf(run.IR, n.story.Name, n.unit)
 	var earlier []Line
 	if len(s.Stages) > 0 {
 		earlier = s.Stages[len(s.Stages)-1].lines
@@ -137,6 +137,8 @@ func (n *narrator) addStage(f *ssa.Func) bool {
 	if slices.Equal(earlier, lines) {
 		return false
 	}
-	s.Stages = append(s.Stages, newStage(f, earlier, lines))
+	stage := Stage{Edits: edits(earlier, lines), lines: lines}
+	stage.addGraph(run)
+	s.Stages = append(s.Stages, stage)
 	return true
 }

@@ -70,12 +70,6 @@ func linesOf(f *ssa.Func, name string, unit compile.Unit) []Line {
 	return lines
 }
 
-func newStage(f *ssa.Func, earlier, lines []Line) Stage {
-	stage := Stage{Edits: edits(earlier, lines), lines: lines}
-	stage.addGraph(f)
-	return stage
-}
-
 func edits(earlier, lines []Line) []Edit {
 	edits := []Edit{{}}
 	for _, pair := range align.Lines(earlier, lines) {
@@ -94,12 +88,12 @@ func edits(earlier, lines []Line) []Edit {
 }
 
 // addGraph analyzes a copy, so that early stages get weights too, and the compiler is not disturbed.
-func (s *Stage) addGraph(original *ssa.Func) {
+func (s *Stage) addGraph(run compile.PassRun) {
 	var f ssa.Func
 	var loops analysis.Loops
-	f.CopyFrom(original)
+	f.CopyFrom(run.IR)
 	loops.Find(&f)
-	if !hasWeights(&f) {
+	if !run.Weighted {
 		new(analysis.Weights).Estimate(&f, &loops)
 	}
 	for _, b := range loops.Order {
@@ -113,13 +107,4 @@ func (s *Stage) addGraph(original *ssa.Func) {
 	for _, loop := range loops.Data[analysis.Body+1:] {
 		s.Loops = append(s.Loops, Loop{loop.Start, loop.End, loop.Depth, loop.Irreducible})
 	}
-}
-
-func hasWeights(f *ssa.Func) bool {
-	for i := range f.Blocks {
-		if f.Blocks[i].Weight != 1 {
-			return true
-		}
-	}
-	return false
 }

@@ -4,8 +4,12 @@ const text = nodes => nodes.map(node => node.textContent).join("\n");
 
 check("the name is text", one("h1").textContent.includes("<img src=x"));
 check("the graph has its loop", all("#graph .loop").length === 1 && all("#graph .edge.back").length === 1);
-check("the loop is hot", text(all("#graph .node")).includes("×8"));
 check("a decision is told", text(all("#decisions .line")).includes("removed the mask"));
+
+for (const button of all(".pass")) {
+  button.click();
+  check("the loop is hot after " + button.textContent, text(all("#graph .node")).includes("×8"));
+}
 
 pass("translate").click();
 const name = all(".ir .line").find(line => line.textContent.includes("= shl")).querySelector(".value").textContent;

@@ -13,6 +13,7 @@ import (
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/irgen"
 	"github.com/honejit/hone/internal/target/amd64"
 )
@@ -35,19 +36,27 @@ type randomUnit struct{ *irgen.Program }
 
 func (u randomUnit) NewTranslator() compile.Translator { return u.Build }
 
+// listed is a function that was just compiled.
+type listed struct {
+	Symbol  ssa.Symbol
+	Code    *codegen.Code
+	Listing *codegen.Listing
+}
+
 // eachListing compiles a unit, and shows its functions one at a time.
-func eachListing(t *testing.T, unit compile.Unit, options compile.Options, visit func(*compile.Report)) {
+func eachListing(t *testing.T, unit compile.Unit, options compile.Options, visit func(listed)) {
 	t.Helper()
-	options.Workers = 1
-	err := compile.Inspect(t.Context(), unit, options, compile.Inspection{Listing: true, Done: func(r *compile.Report) {
-		if r.Err != nil {
-			t.Error(r.Err)
-		} else {
-			visit(r)
+	inspector := compile.NewInspector(unit, options)
+	for symbol := range ssa.Symbol(unit.NumFuncs()) {
+		code, err := inspector.Compile(symbol)
+		if err != nil {
+			t.Fatal(err)
 		}
-	}})
-	if err != nil {
-		t.Fatal(err)
+		listing, err := inspector.List(true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		visit(listed{symbol, code, listing})
 	}
 }
 
@@ -63,7 +72,7 @@ func randomFunctions(t *testing.T, platform abi.Platform, programs uint64) (func
 		if seed%4 == 3 {
 			options.Level = compile.O0
 		}
-		eachListing(t, randomUnit{irgen.New(seed, irgen.Options{})}, options, func(r *compile.Report) {
+		eachListing(t, randomUnit{irgen.New(seed, irgen.Options{})}, options, func(r listed) {
 			f := function{slices.Clone(r.Listing.Lines), bytes.Clone(r.Code.Bytes)}
 			for i := range f.lines {
 				f.lines[i].Bytes = bytes.Clone(f.lines[i].Bytes)
@@ -187,7 +196,7 @@ func TestBaselineCodeNeedsNoExtension(t *testing.T) {
 func TestOmittingTextChangesNothingElse(t *testing.T) {
 	unit := randomUnit{irgen.New(1, irgen.Options{})}
 	inspector := compile.NewInspector(unit, compile.Options{Platform: modern})
-	eachListing(t, unit, compile.Options{Platform: modern}, func(r *compile.Report) {
+	eachListing(t, unit, compile.Options{Platform: modern}, func(r listed) {
 		if _, err := inspector.Compile(r.Symbol); err != nil {
 			t.Fatal(err)
 		}

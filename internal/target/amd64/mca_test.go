@@ -70,7 +70,7 @@ type block struct {
 // new, run more than once a call, are not tiny, and have no call, which llvm-mca cannot time.
 func addHottest(t *testing.T, blocks []block, unit compile.Unit, n int) []block {
 	byText := map[string]block{}
-	eachListing(t, unit, compile.Options{Platform: modern}, func(r *compile.Report) {
+	eachListing(t, unit, compile.Options{Platform: modern}, func(r listed) {
 		for _, b := range repeatedBlocks(r.Listing.Lines) {
 			if b.size >= smallestBlock && !strings.Contains(b.text, "call ") && b.weight > byText[b.text].weight {
 				byText[b.text] = b

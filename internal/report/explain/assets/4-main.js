@@ -53,7 +53,7 @@ function zoomBy(factor) {
   view.zoom = Math.min(Math.max(view.zoom * factor, 0.05), 4);
   const { width } = drawing.viewBox.baseVal, fit = Math.min(Math.max(pane.clientWidth / width, 0.7), 1);
   drawing.style.width = Math.floor(width * fit * view.zoom) + "px";
-  if (pane.scrollTop === 0) bringIntoView(pane, ".node");
+  if (pane.scrollTop === 0) bringIntoView(pane, '.node[data-block="0"]');
 }
 
 // bringIntoView scrolls a pane to the first match of a selector, unless one is in sight.
