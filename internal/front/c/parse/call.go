@@ -11,9 +11,10 @@ import (
 // call calls callee, a function or a pointer to one, with the values args, which it keeps.
 func (p *parser) call(callee *ast.Expr, pos token.Pos, args []*ast.Expr) *ast.Expr {
 	name, direct := "the function", callee.Op == ast.Var && callee.Type.Kind == types.Function
-	if callee.Op == ast.Var {
+	switch callee.Op {
+	case ast.Var:
 		name = callee.Object().Name
-	} else if callee.Op == ast.Member {
+	case ast.Member:
 		name = callee.Field().Name
 	}
 	var pointer *ast.Expr

@@ -108,6 +108,8 @@ func (in *initializer) activate(c *cursor) {
 func (in *initializer) whole(t *types.Type, value *ast.Expr) *types.Type {
 	var length int64
 	switch sub := (subobject{typ: t}); {
+	case t.VLA != nil && (!in.at(token.LBrace) || in.peek().Kind != token.RBrace), t.Kind == types.Array && t.VLA == nil && t.Elem.VLA != nil:
+		in.failf(in.tok.Pos, "variable-sized object may not be initialized except with an empty initializer")
 	case value != nil:
 		in.fill(sub, value)
 	case in.at(token.LBrace):

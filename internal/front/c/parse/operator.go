@@ -173,7 +173,7 @@ func (p *parser) comparePointers(op ast.Op, pos token.Pos, x, y *ast.Expr) *ast.
 		}
 	case !a.IsInteger() && !b.IsInteger():
 		return nil
-	case !(a.IsInteger() && isNull(x) || b.IsInteger() && isNull(y)):
+	case a.IsInteger() && !isNull(x), b.IsInteger() && !isNull(y):
 		p.warnf(pos, "", "comparison between pointer and integer")
 	}
 	if a.IsInteger() {

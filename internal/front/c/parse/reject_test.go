@@ -99,6 +99,7 @@ var invalid = []diagnosed{
 	{body("l: @l:;"), "duplicate label 'l'"},
 	{body("goto @l; int a[i]; l:;"), "jump into scope of identifier with variably modified type"},
 	{body("({ l:; }); goto @l;"), "jump into statement expression"},
+	{body("int a[][i] = @{{1}};"), "variable-sized object may not be initialized except with an empty initializer"},
 	{body("static int @a[i];"), "storage size of 'a' isn't constant"},
 	{body("__builtin_va_list a; @__builtin_va_start(a, d);"), "'va_start' used in function with fixed arguments"},
 	{body("__builtin_add_overflow(@d, i, p);"), "argument 1 of '__builtin_add_overflow' must be an integer"},

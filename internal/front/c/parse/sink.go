@@ -159,9 +159,6 @@ func (p *parser) initializeStatic(o *ast.Object, value *ast.Expr) {
 // It returns what must be evaluated before decl.
 func (p *parser) initializeAutomatic(decl *ast.Decl, value *ast.Expr) sequence {
 	o := decl.Var
-	if o.Type.VLA != nil && (!p.at(token.LBrace) || p.peek().Kind != token.RBrace) {
-		p.failf(o.Pos, "variable-sized object may not be initialized except with an empty initializer")
-	}
 	in := initializer{parser: p, out: sink{first: sequence{p: p}}}
 	if o.Type = in.whole(o.Type, value); o.Type.Kind == types.Invalid {
 		return in.out.first

@@ -101,9 +101,10 @@ func (p *parser) memberDeclaration(r *types.Record) {
 		p.staticAssertion()
 		return
 	}
+	defined := len(p.scope.names.Tags)
 	s := p.plainSpecifiers()
 	if p.at(token.Semicolon) {
-		if t := s.typ; t.IsRecord() && t.Record.Tag == "" && t.Typedef == nil && t.IsComplete() {
+		if t, tags := s.typ, p.scope.names.Tags; t.IsRecord() && t.Record.Tag == "" && len(tags) > defined && tags[len(tags)-1].Record == t.Record {
 			r.Fields = append(r.Fields, &types.Field{Pos: s.pos, Type: t, Align: s.alignas})
 		} else {
 			p.warnf(s.pos, "", "declaration does not declare anything")
