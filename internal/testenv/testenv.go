@@ -48,12 +48,24 @@ func Pipe(t testing.TB, input, name string, args ...string) string {
 // from the folder that HONE_SPEC_DIR names.
 func SpecScripts(t testing.TB) []string {
 	t.Helper()
-	dir := os.Getenv("HONE_SPEC_DIR")
-	scripts, err := filepath.Glob(filepath.Join(dir, "*.wast"))
-	if dir == "" || err != nil || len(scripts) == 0 {
-		Missing(t, "the WebAssembly test suite: set HONE_SPEC_DIR")
+	return suite(t, "the WebAssembly test suite", "HONE_SPEC_DIR", "*.wast")
+}
+
+// TortureTests returns the paths of the top-level tests of gcc.c-torture/execute,
+// from the folder that HONE_TORTURE_DIR names.
+func TortureTests(t testing.TB) []string {
+	t.Helper()
+	return suite(t, "gcc.c-torture/execute", "HONE_TORTURE_DIR", "*.c")
+}
+
+func suite(t testing.TB, what, variable, pattern string) []string {
+	t.Helper()
+	dir := os.Getenv(variable)
+	files, err := filepath.Glob(filepath.Join(dir, pattern))
+	if dir == "" || err != nil || len(files) == 0 {
+		Missing(t, what+": set "+variable)
 	}
-	return scripts
+	return files
 }
 
 // Count returns how many random cases a test should try: the number in the

@@ -29,7 +29,7 @@ func assemblyOf(t *testing.T, source string, flags ...string) map[string]string 
 
 // TestOptimizations checks what the comments in the sources say.
 func TestOptimizations(t *testing.T) {
-	const storesByte, anyAnd, anyShift = `^set\w+ .*\(|^set\w+ .*\nmovb? .*\(`, `^and`, `^s[ah][lr]`
+	const storesByte, anyAnd, anyShift = `^set\w+ byte ptr|^set\w+ .*\nmov byte ptr`, `^and`, `^s[ah][lr]`
 	tests := []struct {
 		source, level, function, pattern string
 		count                            int
@@ -41,7 +41,7 @@ func TestOptimizations(t *testing.T) {
 		{"compare-store.c", "-O2", "return_as_int", `^movz|^xor`, 1},
 		{"shift-mask.c", "-O2", "shared_count", anyAnd, 0},
 		{"shift-mask.c", "-O2", "mask_on_the_left", anyAnd, 0},
-		{"shift-mask.c", "-O2", "masked_and_unmasked", `\A(xor\w* %eax, %eax|mov\w* \$0, %eax)\nret`, 1},
+		{"shift-mask.c", "-O2", "masked_and_unmasked", `\Axor eax, eax\nret`, 1},
 		{"shift-mask.c", "-O2", "rotate", `^ro[lr]`, 1},
 		{"shift-mask.c", "-O2", "rotate", anyAnd + "|" + anyShift, 0},
 		{"shift-mask.c", "-O0", "rotate", `^ro[lr]`, 1},

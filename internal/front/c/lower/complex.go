@@ -28,7 +28,7 @@ func (l *lowerer) convertToComplex(from, to *types.Type, x value) value {
 
 // complexArithmetic computes (a + bi) op (c + di).
 func (l *lowerer) complexArithmetic(op ast.Op, t *types.Type, x, y value) value {
-	part := t.Elem
+	part := l.types.Promoted(t.Elem)
 	a, b := l.parts(t, x)
 	c, d := l.parts(t, y)
 	do := func(op ast.Op, x, y value) value { return l.arithmetic(op, part, x, y) }
