@@ -191,7 +191,7 @@ func readsOnlyLowHalves(in *ssa.Inst) bool {
 	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpShl:
 		return in.Flags&ssa.FlagNoUnsignedWrap == 0
 	case ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpLShr, ssa.OpAShr, ssa.OpSExt, ssa.OpSExtLow, ssa.OpFromSigned,
-		ssa.OpCmp, ssa.OpBranch, ssa.OpCall, ssa.OpCallIndirect, ssa.OpReturn:
+		ssa.OpSDiv, ssa.OpUDiv, ssa.OpSRem, ssa.OpURem, ssa.OpCmp, ssa.OpBranch, ssa.OpCall, ssa.OpCallIndirect, ssa.OpReturn:
 		return true
 	}
 	return false

@@ -28,7 +28,16 @@ func addIntegerRules() {
 		return s.unary(signExtends.of(in.Part), in.Type, s.regOrMem(in.Args[0], sizeOf(in.Part)))
 	}
 	rules[ssa.OpSExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(movsxd, in.Type, s.regOrMem(in.Args[0], 4)) }
-	rules[ssa.OpTrunc] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(mov, in.Type, s.unsunk(in.Args[0])) }
+	rules[ssa.OpTrunc] = (*selector).truncate
+}
+
+// truncate loads only the low half, unless the other could fault.
+func (s *selector) truncate(in ssa.Inst) mach.VReg {
+	x := in.Args[0]
+	if s.isLoadOf(x, 8) && !s.Func.Inst(x).MayTrap() {
+		return s.unary(mov, in.Type, s.sink(x))
+	}
+	return s.unary(mov, in.Type, s.unsunk(x))
 }
 
 // define adds an instruction that writes a new register of type t without reading it.
