@@ -33,13 +33,13 @@ func code(text string) string {
 }
 
 func (m *markdown) introduce(r *Result) {
-	fmt.Fprintf(m, "**%s**\n\n- Base: %s\n- New: %s\n", r.headline(), code(r.Base), code(r.New))
+	fmt.Fprintf(&m.Builder, "**%s**\n\n- Base: %s\n- New: %s\n", r.headline(), code(r.Base), code(r.New))
 }
 
-func (m *markdown) heading(title string) { fmt.Fprintf(m, "\n### %s\n", title) }
+func (m *markdown) heading(title string) { fmt.Fprintf(&m.Builder, "\n### %s\n", title) }
 
 func (m *markdown) table(t table) {
-	fmt.Fprintf(m, "\n| %s |\n|%s%s\n", strings.Join(t.Header, " | "),
+	fmt.Fprintf(&m.Builder, "\n| %s |\n|%s%s\n", strings.Join(t.Header, " | "),
 		strings.Repeat("---|", t.Names), strings.Repeat("--:|", len(t.Header)-t.Names))
 	for _, row := range t.Rows {
 		for i, c := range row.Cells {
@@ -60,6 +60,6 @@ func (m *markdown) example(name, caption string, lines []cell) {
 		text.WriteString(line.Text + "\n")
 	}
 	ticks := fence(text.String(), 3)
-	fmt.Fprintf(m, "\n<details><summary><code>%s</code> in %s</summary>\n\n%sdiff\n%s%s\n\n</details>\n",
+	fmt.Fprintf(&m.Builder, "\n<details><summary><code>%s</code> in %s</summary>\n\n%sdiff\n%s%s\n\n</details>\n",
 		html.EscapeString(name), html.EscapeString(caption), ticks, &text, ticks)
 }

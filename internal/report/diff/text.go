@@ -103,10 +103,10 @@ func (t *terminal) paint(c cell) string {
 }
 
 func (t *terminal) introduce(r *Result) {
-	fmt.Fprintf(t, "Base: %s\nNew:  %s\n\n%s\n", r.Base, r.New, t.paint(cell{r.headline(), bold}))
+	fmt.Fprintf(&t.Builder, "Base: %s\nNew:  %s\n\n%s\n", r.Base, r.New, t.paint(cell{r.headline(), bold}))
 }
 
-func (t *terminal) heading(title string) { fmt.Fprintf(t, "\n%s\n", t.paint(cell{title, bold})) }
+func (t *terminal) heading(title string) { fmt.Fprintf(&t.Builder, "\n%s\n", t.paint(cell{title, bold})) }
 
 // table lays its columns out itself, as a tabwriter would count the colors' escapes.
 func (t *terminal) table(table table) {
@@ -132,7 +132,7 @@ func (t *terminal) table(table table) {
 }
 
 func (t *terminal) example(name, caption string, lines []cell) {
-	fmt.Fprintf(t, "\n%s\n%s\n", t.paint(cell{name, bold}), caption)
+	fmt.Fprintf(&t.Builder, "\n%s\n%s\n", t.paint(cell{name, bold}), caption)
 	for _, line := range lines {
 		t.WriteString(t.paint(line) + "\n")
 	}
