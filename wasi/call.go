@@ -34,10 +34,8 @@ func serve(caller *wasm.Caller, function func(*system) errno) (uint32, error) {
 	if !ok {
 		return 0, errNoSystem
 	}
-	if !s.enter() {
-		return 0, wasm.ErrClosed
-	}
-	defer s.leave(s.call) // a reader or writer may call back into the guest
+	outer := s.call
+	defer func() { s.call = outer }() // a reader or writer may call back into the guest
 	var result errno
 	ctx := caller.Context()
 	err := caller.Memory().ViewAll(func(memory []byte) error {

@@ -148,7 +148,7 @@ func TestFilesCloseWithInstance(t *testing.T) {
 	module, err := proxy()
 	check(t, err)
 	config := &wasi.Config{Stderr: os.Stderr, Mounts: []wasi.Mount{wasi.Dir(t.TempDir(), "/")}}
-	busyInstance := func() *wasi.Instance {
+	busyInstance := func() *wasm.Instance {
 		instance, err := wasi.Instantiate(t.Context(), module, config)
 		check(t, err)
 		g := &guest{TB: t, instance: instance, free: 4096}
@@ -272,7 +272,7 @@ func TestRandomCallsNeverFailTheHost(t *testing.T) {
 func writeLoop(t testing.TB) func() {
 	g, _ := inFolder(t)
 	call := func(name string) func(context.Context, int32, int32, int32, int32) (int32, error) {
-		function, err := wasm.Func4[int32, int32, int32, int32, int32](g.instance.Instance, name)
+		function, err := wasm.Func4[int32, int32, int32, int32, int32](g.instance, name)
 		check(t, err)
 		return function
 	}

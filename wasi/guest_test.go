@@ -65,7 +65,7 @@ var le = binary.LittleEndian
 // guest lets a test make a guest's calls. Results go to the address out.
 type guest struct {
 	testing.TB
-	instance *wasi.Instance
+	instance *wasm.Instance
 	free     int
 }
 

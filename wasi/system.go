@@ -7,19 +7,17 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/honejit/hone/wasi/internal/vfs"
 )
 
 // system is what one instance sees of the world. An instance runs one
-// call at a time, so only closing has to reckon with other goroutines.
+// call at a time, so it needs no lock.
 type system struct {
 	call
 	args, env []string
 	files     *table
-	users     atomic.Int32 // the calls in progress, and closedBit
 	cleanup   runtime.Cleanup
 	started   time.Time
 
@@ -42,38 +40,13 @@ func newSystem(config *Config) (*system, error) {
 	return s, nil
 }
 
-// closedBit is set in system.users by close.
-const closedBit = 1 << 30
-
-// close closes every descriptor: now, or else when the last call that is using them leaves.
+// close closes every descriptor, once the instance can no longer run.
 func (s *system) close() error {
-	if s.users.Or(closedBit) == 0 && !s.closeFiles() {
+	s.cleanup.Stop()
+	if !s.files.closeAll() {
 		return errors.New("a file of the guest could not be closed, so its data may be lost")
 	}
 	return nil
-}
-
-// enter reports whether the descriptors are open, and if so keeps them open until leave.
-func (s *system) enter() bool {
-	for {
-		users := s.users.Load()
-		if users >= closedBit || s.users.CompareAndSwap(users, users+1) {
-			return users < closedBit
-		}
-	}
-}
-
-// leave ends a call, and goes back to the one that it was nested in.
-func (s *system) leave(outer call) {
-	s.call = outer
-	if s.users.Add(-1) == closedBit {
-		s.closeFiles()
-	}
-}
-
-func (s *system) closeFiles() bool {
-	s.cleanup.Stop()
-	return s.files.closeAll()
 }
 
 func (c *Config) check() error {

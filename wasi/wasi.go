@@ -75,35 +75,29 @@ func start(ctx context.Context, module *wasm.Module, config *Config) error {
 	return cmp.Or(err, instance.Close())
 }
 
-// Instance is an instance together with its open files.
-type Instance struct {
-	*wasm.Instance
-	system *system
-}
-
-// Close closes the instance and its files. A call that is running fails with
-// [wasm.ErrClosed] when it next uses WASI. Close may be repeated. The garbage
-// collector closes the files of an instance that is dropped.
-func (in *Instance) Close() error { return cmp.Or(in.Instance.Close(), in.system.close()) }
-
 // Instantiate makes an instance with WASI among its imports, and calls its
-// "_initialize" if it is a reactor.
-func Instantiate(ctx context.Context, module *wasm.Module, config *Config) (*Instance, error) {
+// "_initialize" if it is a reactor. The guest's files are closed with the
+// instance, or by the garbage collector if that is dropped.
+func Instantiate(ctx context.Context, module *wasm.Module, config *Config) (*wasm.Instance, error) {
 	if config == nil {
 		config = &Config{}
 	}
+	linked := config.Instance
+	onClose := linked.OnClose
+	if onClose == nil {
+		onClose = func() error { return nil }
+	}
 	system, err := newSystem(config)
+	if err != nil {
+		return nil, cmp.Or(err, onClose())
+	}
+	linked.Imports = append(slices.Clip(linked.Imports), imports())
+	linked.State = append(slices.Clip(linked.State), system)
+	linked.OnClose = func() error { return errors.Join(system.close(), onClose()) }
+	instance, err := module.Instantiate(ctx, &linked)
 	if err != nil {
 		return nil, err
 	}
-	linked := config.Instance
-	linked.Imports = append(slices.Clip(linked.Imports), imports())
-	linked.State = append(slices.Clip(linked.State), system)
-	inner, err := module.Instantiate(ctx, &linked)
-	if err != nil {
-		return nil, cmp.Or(err, system.close())
-	}
-	instance := &Instance{inner, system}
 	if initialize := instance.Func("_initialize"); initialize != nil {
 		if _, err := initialize.Call(ctx); err != nil {
 			return nil, cmp.Or(err, instance.Close())

@@ -66,7 +66,8 @@ func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
 // reference to source. It refuses a precompiled file with [ErrPrecompiled].
 func Compile(ctx context.Context, source []byte, options *Options) (*Module, error) {
 	mode := options.mode()
-	unit, compiler, err := prepare(bytes.Clone(source), mode.Platform(), options)
+	source = bytes.Clone(source) // the module keeps parts of it, and from here on the original can be collected
+	unit, compiler, err := prepare(source, mode.Platform(), options)
 	if err != nil {
 		return nil, err
 	}

@@ -85,7 +85,13 @@ func (f *Func) invoke(ctx context.Context, args, results []uint64) error {
 			return err
 		}
 	}
-	defer in.unlock()
+	var call *engine.Call
+	defer func() { // one costs less than two
+		if call != nil {
+			call.End()
+		}
+		in.unlock()
+	}()
 	if in.released || f.checkOpen() != nil {
 		return ErrClosed
 	}
@@ -96,7 +102,6 @@ func (f *Func) invoke(ctx context.Context, args, results []uint64) error {
 	if err != nil {
 		return publicError(err)
 	}
-	defer call.End()
 	words, address := call.Scratch(max(len(args), len(results)))
 	copyFew(words, args)
 	if _, err := call.Run(f.entry, in.address, f.code, address, 0); err != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"sync/atomic"
+	"time"
 	"weak"
 
 	"github.com/honejit/hone/internal/engine"
@@ -86,15 +87,21 @@ func (in *Instance) lock(ctx context.Context) (*group, error) {
 func (in *Instance) unlock() {
 	g := in.root()
 	if g.depth--; g.depth == 0 {
-		g.holder.Store(free)
-		g.wakeOne()
+		// A fence is a sixth of a call's time, so only a group that has had a waiter pays for one.
+		if native.StoreRelease(&g.holder, free); g.wakeUp.Load() != nil {
+			g.holder.Add(0) // the fence
+			g.wakeOne()
+		}
 	}
 }
 
+// storeDelay is far longer than a store takes to reach the other cores.
+const storeDelay = time.Millisecond
+
 // wait returns when the group may have become free, or has been merged.
 func (g *group) wait(ctx context.Context) error {
-	if g.wakeUp.Load() == nil {
-		g.wakeUp.CompareAndSwap(nil, new(make(chan struct{}, 1)))
+	if g.wakeUp.Load() == nil && g.wakeUp.CompareAndSwap(nil, new(make(chan struct{}, 1))) {
+		time.AfterFunc(storeDelay, g.wakeOne) // an unlock at this very moment may miss the channel, and be missed
 	}
 	if holder := g.holder.Load(); holder != free && holder != merged {
 		select {

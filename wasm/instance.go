@@ -25,6 +25,7 @@ type Instance struct {
 	caller     Caller
 	released   bool        // it can no longer run
 	sources    []*Instance // those it imports from
+	onClose    func() error
 	isImported bool
 	sharing    sharing
 	context    native.Block
@@ -115,17 +116,16 @@ func (in *Instance) Global(name string) *Global { return exportAs[*Global](in, n
 // Close makes later calls of the instance's exports fail with [ErrClosed], and
 // frees it. A call that is running goes on, and is waited for in the background.
 // So are other instances that import from this one, or that have its functions
-// in their tables. Close always returns nil, and may be repeated.
+// in their tables. Close may be repeated. Its only error is that of [Config.OnClose].
 func (in *Instance) Close() error {
 	if in.closed.Swap(true) {
 		return nil
 	}
 	if g := in.tryLock(); g != nil {
-		defer in.unlock()
 		if g.depth == 1 {
-			g.retire(in)
-			return nil
+			return callIfSet(in.retireAndUnlock(g))
 		}
+		in.unlock()
 	}
 	go func() {
 		g, _ := in.lock(context.Background()) // fails only when the context ends
@@ -135,8 +135,28 @@ func (in *Instance) Close() error {
 	return nil
 }
 
+// retireAndUnlock returns the instance's hook, for the caller to run, if it could be released at once.
+func (in *Instance) retireAndUnlock(g *group) (hook func() error) {
+	defer in.unlock()
+	hook, in.onClose = in.onClose, nil
+	if g.retire(in); !in.released {
+		hook, in.onClose = nil, hook
+	}
+	return hook
+}
+
+func callIfSet(hook func() error) error {
+	if hook == nil {
+		return nil
+	}
+	return hook()
+}
+
 // release frees an instance that nothing can run any more.
 func (in *Instance) release() {
+	if hook := in.onClose; hook != nil {
+		go func() { _ = hook() }() // not here, where it could enter the group in the middle of a sweep
+	}
 	in.released, in.sources = true, nil
 	in.refs.clear()
 	if in.memory != nil && in.memory.owner == in {

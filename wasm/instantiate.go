@@ -23,6 +23,11 @@ type Config struct {
 	// MaxMemory limits the instance's memory, in bytes. Its tables together have
 	// the same limit, at 32 bytes an element. Zero means 4 GiB.
 	MaxMemory uint64
+	// OnClose frees what the host keeps for the instance. It is called once, when
+	// the instance has been closed, or could not be made, and can no longer run.
+	// If that has to wait, it is called on a goroutine of its own and its error
+	// is lost. It is not called for an instance that is dropped.
+	OnClose func() error
 }
 
 // Instantiate makes an instance and runs the module's start function, which is
@@ -30,9 +35,11 @@ type Config struct {
 func (m *Module) Instantiate(ctx context.Context, config *Config) (*Instance, error) {
 	config = cmp.Or(config, &noConfig)
 	if m.closed.Load() || !m.code.acquire() {
+		_ = callIfSet(config.OnClose) // as below, the first error says more
 		return nil, ErrClosed
 	}
 	in := newInstance(m.code)
+	in.onClose = config.OnClose
 	in.state, in.maxMemory = slices.Clone(config.State), cmp.Or(config.MaxMemory, math.MaxUint64)
 	in.tableRoom = min(in.tableRoom, in.maxMemory/layout.EntrySize)
 	ready := false

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"weak"
 
@@ -228,5 +229,49 @@ func TestModesDoNotMix(t *testing.T) {
 	_, err := module.Instantiate(t.Context(), &wasm.Config{Imports: []*wasm.Imports{exportsOf(lib)}})
 	if _, ok := errors.AsType[*wasm.LinkError](err); !ok {
 		t.Errorf("got %v, want a LinkError", err)
+	}
+}
+
+func TestOnClose(t *testing.T) {
+	e, errHook := env{t, nil}, errors.New("from the hook")
+	var calls atomic.Int32
+	start := func(module *wasm.Module, imports ...*wasm.Imports) (*wasm.Instance, error) {
+		calls.Store(0)
+		return module.Instantiate(e.Context(), &wasm.Config{Imports: imports, OnClose: func() error { calls.Add(1); return errHook }})
+	}
+	called := func(want int32, when string) {
+		t.Helper()
+		if got := calls.Load(); got != want {
+			t.Errorf("%s, the hook had run %d times, want %d", when, got, want)
+		}
+	}
+	ranOnce := func() bool { return calls.Load() == 1 }
+	module := e.compile(cell)
+	closeSelf := one("host", action(func(c *wasm.Caller) error {
+		defer called(0, "during a call")
+		return c.Instance().Close()
+	}))
+
+	instance := must(start(module, closeSelf))
+	e.is(instance.Close(), errHook)
+	e.ok(instance.Close())
+	called(1, "after closing twice")
+
+	e.returns(0, must(start(module, closeSelf)), "host")
+	e.eventually("the hook ran after the call", ranOnce)
+
+	instance = must(start(module, closeSelf))
+	importer := e.instantiate(`(import "env" "memory" (memory 1))`, exportsOf(instance))
+	e.ok(instance.Close())
+	called(0, "while it was imported")
+	e.ok(importer.Close())
+	e.eventually("the hook ran after the importer closed", ranOnce)
+
+	for _, when := range []string{"after failing to link", "after using a closed module"} {
+		if _, err := start(module); err == nil {
+			t.Errorf("no error %s", when)
+		}
+		called(1, when)
+		e.ok(module.Close())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/google/pprof/profile"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/honejit/hone/internal/front/wasm/text"
@@ -28,6 +29,7 @@ func TestScripts(t *testing.T) {
 			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"profile":  printProfile,
 			"status":   status,
 			"assemble": rewriter(text.Assemble),
 			"roughen":  rewriter(roughen),
@@ -48,6 +50,14 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
 	}
+}
+
+// printProfile is "profile FILE": it prints a file that pprof can read.
+func printProfile(ts *testscript.TestScript, _ bool, args []string) {
+	parsed, err := profile.ParseData([]byte(ts.ReadFile(args[0])))
+	ts.Check(err)
+	_, err = ts.Stdout().Write([]byte(parsed.String()))
+	ts.Check(err)
 }
 
 // rewriter makes the script command "NAME FROM TO".

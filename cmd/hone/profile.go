@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 // withCPUProfile writes a profile of run to path, however that ends.
 func withCPUProfile(ctx context.Context, path string, run func(context.Context) error) error {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return err // now, rather than after a long run
+		return inFile(path, errors.Unwrap(err)) // now, rather than after a long run
 	}
 	var profile bytes.Buffer
 	stop, err := wasm.StartCPUProfile(&profile)

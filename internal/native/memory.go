@@ -30,13 +30,13 @@ type region struct {
 // of 64 KiB. A guarded memory never moves, and accesses past its size fault:
 // guard-page code needs one, and any code can use one.
 func NewMemory(size, limit uint64, guarded bool) (*Memory, error) {
-	m := &Memory{region: &region{guarded: guarded}, limit: min(limit, math.MaxInt)}
+	m := &Memory{region: &region{}, limit: min(limit, math.MaxInt)}
 	if guarded {
-		pages, err := reservations.get()
+		reserved, err := reservations.get(size)
 		if err != nil {
 			return nil, fmt.Errorf("reserve a memory: %w", err)
 		}
-		m.pages, m.data, m.limit = pages, pages[:0:0], min(m.limit, maxGuardedSize)
+		*m.region, m.limit = reserved, min(m.limit, maxGuardedSize)
 	}
 	m.cleanup = runtime.AddCleanup(m, (*region).free, m.region)
 	if err := m.Grow(size); err != nil {
@@ -94,9 +94,19 @@ func (r *region) grow(size uint64) error {
 	return nil
 }
 
+// shrink decommits whatever lies past size bytes.
+func (r *region) shrink(size uint64) error {
+	if size >= uint64(len(r.data)) {
+		return nil
+	}
+	excess := r.data[size:]
+	r.data = r.data[:size:size]
+	return decommit(excess)
+}
+
 func (r *region) free() {
 	if r.guarded {
-		reservations.put(r.pages, len(r.data))
+		reservations.put(*r)
 	} else {
 		release(r.pages)
 	}

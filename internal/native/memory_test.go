@@ -3,7 +3,9 @@ package native
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"testing"
 )
 
@@ -50,6 +52,34 @@ func TestMemoryGrowsWithZeros(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestReusedMemoryIsZero(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 40 {
+		size := random.IntN(2*warmSize/page) * page
+		m := newMemory(t, uint64(size), 1<<32, true)
+		if data := m.Bytes(); len(data) != size || bytes.Count(data, []byte{0}) != size {
+			t.Fatalf("a new memory of %d bytes has %d, or is not zero", size, len(data))
+		}
+		if !faults(m.Address() + uint64(size)) {
+			t.Fatalf("the byte after a memory of %d bytes can be read", size)
+		}
+		if err := m.Grow(uint64(size + page)); err != nil || bytes.Count(m.Bytes()[size:], []byte{0}) != page {
+			t.Fatalf("growing from %d bytes did not add zeros: %v", size, err)
+		}
+		for range 100 {
+			m.Bytes()[random.IntN(size+page)] = 1
+		}
+		m.Free()
+	}
+}
+
+func faults(address uint64) (faulted bool) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { faulted = recover() != nil }()
+	runtime.KeepAlive(bytes.Clone(Bytes(address, 1)))
+	return false
 }
 
 func TestTenThousandGuardedMemories(t *testing.T) {

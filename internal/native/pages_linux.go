@@ -30,6 +30,31 @@ func decommit(pages []byte) error {
 	return unix.Mprotect(pages, unix.PROT_NONE)
 }
 
+// wipe zeroes at most warmSize bytes of committed pages, without bringing any
+// into memory. Each is cleared or discarded, so it does not matter if one comes or goes meanwhile.
+func wipe(pages []byte) error {
+	var states [warmSize / 4096]byte
+	pageSize := os.Getpagesize()
+	rest := states[:len(pages)/pageSize]
+	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(addressOf(pages)), uintptr(len(pages)), uintptr(unsafe.Pointer(&states)))
+	if errno != 0 {
+		clear(rest)
+	}
+	for len(rest) > 0 {
+		resident, n := rest[0]&1, 1
+		for n < len(rest) && rest[n]&1 == resident {
+			n++
+		}
+		if run := pages[:n*pageSize]; resident != 0 {
+			clear(run)
+		} else if err := unix.Madvise(run, unix.MADV_DONTNEED); err != nil { // it may be in swap
+			return err
+		}
+		pages, rest = pages[n*pageSize:], rest[n:]
+	}
+	return nil
+}
+
 // avoidHugePages keeps a system that uses them everywhere from using them here.
 func avoidHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) } // the kernel may have none
 

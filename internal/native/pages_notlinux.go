@@ -21,6 +21,8 @@ func enlarge(pages, data []byte, size int) ([]byte, error) {
 
 func decommit([]byte) error { return errors.ErrUnsupported }
 
+func wipe([]byte) error { return errors.ErrUnsupported }
+
 func avoidHugePages([]byte) {}
 
 func mapFile(*os.File) []byte { return nil }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/honejit/hone/internal/dense"
 )
 
 const (
@@ -14,15 +16,18 @@ const (
 
 	// maxReservations leaves an eighth of a 47-bit address space to the rest of the process.
 	maxReservations = 14_000
-	// maxIdleReservations bounds the page tables that the pool keeps.
-	maxIdleReservations = 64
+
+	// An idle reservation keeps the pages that were touched among its first
+	// warmSize bytes: clearing a page takes a tenth of the time of faulting one in.
+	warmSize            = 2 << 20
+	maxIdleReservations = 16
 )
 
 // reservationPool hands out the address space of guarded memories.
 type reservationPool struct {
 	mu     sync.Mutex
 	starts []uint64 // of every reservation, ascending
-	idle   [][]byte
+	idle   []region // all zeros
 }
 
 var reservations reservationPool
@@ -36,48 +41,62 @@ func InReservation(address uint64) bool {
 	return after > 0 && address-p.starts[after-1] < reservationSize
 }
 
-// get returns an inaccessible reservation.
-func (p *reservationPool) get() ([]byte, error) {
-	pages, err := p.take()
+// get returns a reservation of which at most size bytes are committed, and those are zeros.
+func (p *reservationPool) get(size uint64) (region, error) {
+	r, err := p.take()
 	// Address space puts no pressure on the collector, so dropped memories may be holding it.
 	for attempt := 0; err != nil && attempt < 3; attempt++ {
 		runtime.GC()
 		time.Sleep(time.Millisecond << attempt) // cleanups run on another goroutine
-		pages, err = p.take()
+		r, err = p.take()
 	}
-	return pages, err
+	if err == nil {
+		if err = r.shrink(size); err != nil {
+			p.remove(r)
+		}
+	}
+	return r, err
 }
 
-func (p *reservationPool) take() ([]byte, error) {
+func (p *reservationPool) take() (region, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
-		pages := p.idle[last]
-		p.idle = p.idle[:last]
-		return pages, nil
+	if len(p.idle) > 0 {
+		return dense.Pop(&p.idle), nil
 	}
 	if len(p.starts) == maxReservations || reservationSize > math.MaxInt {
-		return nil, errAddressSpace
+		return region{}, errAddressSpace
 	}
 	pages, err := reserve(min(reservationSize, math.MaxInt))
 	if err != nil {
-		return nil, err
+		return region{}, err
 	}
 	i, _ := slices.BinarySearch(p.starts, addressOf(pages))
 	p.starts = slices.Insert(p.starts, i, addressOf(pages))
-	return pages, nil
+	return region{pages: pages, data: pages[:0:0], guarded: true}, nil
 }
 
-// put takes back a reservation whose first bytes were committed.
-func (p *reservationPool) put(pages []byte, committed int) {
-	reusable := committed == 0 || decommit(pages[:committed]) == nil
+// put takes back a reservation.
+func (p *reservationPool) put(r region) {
+	if r.shrink(warmSize) != nil || wipe(r.data) != nil || !p.keep(r) {
+		p.remove(r)
+	}
+}
+
+func (p *reservationPool) keep(r region) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if reusable && len(p.idle) < maxIdleReservations {
-		p.idle = append(p.idle, pages)
-		return
+	if len(p.idle) == maxIdleReservations {
+		return false
 	}
-	i, _ := slices.BinarySearch(p.starts, addressOf(pages))
+	p.idle = append(p.idle, r)
+	return true
+}
+
+func (p *reservationPool) remove(r region) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	i, _ := slices.BinarySearch(p.starts, addressOf(r.pages))
 	p.starts = slices.Delete(p.starts, i, i+1)
-	release(pages)
+	release(r.pages)
 }

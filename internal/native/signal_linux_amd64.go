@@ -71,9 +71,9 @@ func asyncPreemptionOff(godebug string) (off bool) {
 }
 
 var canReserve = sync.OnceValue(func() bool {
-	pages, err := reservations.take()
+	reserved, err := reservations.take()
 	if err == nil {
-		reservations.put(pages, 0)
+		reservations.put(reserved)
 	}
 	return err == nil
 })
