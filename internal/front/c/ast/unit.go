@@ -112,6 +112,9 @@ const (
 	Constructor
 	Destructor
 	GNUInline
+	// The optimize attribute gives one function -fwrapv or -fno-strict-aliasing.
+	WrapSigned
+	NoStrictAliasing
 )
 
 // Object is a variable or a function. All declarations of it share one Object.

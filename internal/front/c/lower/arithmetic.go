@@ -66,7 +66,7 @@ func (l *lowerer) promises(op ast.Op, t *types.Type) ssa.Flags {
 	case ast.Div, ast.Rem:
 		return ssa.FlagNoTrap
 	case ast.Add, ast.Sub, ast.Mul:
-		if t.IsSigned() && !l.unit.options.WrapSigned {
+		if t.IsSigned() && !l.unit.options.WrapSigned && !l.object.Is(ast.WrapSigned) {
 			return ssa.FlagNoSignedWrap
 		}
 	}

@@ -123,7 +123,7 @@ func (l *lowerer) qualified(p place) ssa.Address {
 func (l *lowerer) access(p place) ssa.Address {
 	at := l.qualified(p)
 	switch {
-	case p.punned || p.typ.MayAlias || l.unit.options.NoStrictAliasing:
+	case p.punned || p.typ.MayAlias || l.unit.options.NoStrictAliasing || l.object.Is(ast.NoStrictAliasing):
 		at.Region = ssa.AnyRegion
 	case p.bits != nil:
 		at.Region = bitFieldRegion

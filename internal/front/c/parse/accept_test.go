@@ -22,6 +22,8 @@ var accepted = map[string]string{
 		IS(s << l, int) IS(f * 1i, _Complex float) IS((__int128)1 + ul, __int128) IS(1 ? s : s, int) IS((s, s), short) IS(s += l, short)`,
 	"bit-field promotion": `struct { unsigned a : 31, b : 32; unsigned long c : 3; } s;
 		IS(+s.a, int) IS(+s.b, unsigned) IS(s.c + 0, int) IS((unsigned)s.a + 0, unsigned) IS((s.a = 1) + 0, int) IS((0, s.a) + 0, int)`,
+	"wide bit-fields": `struct { unsigned long a : 40; long b : 41; } s; IS(s.a + 1L, long) IS(s.a * 1.f, float)
+		A((1 ? -1 : s.a) == 0xffffffffff && ~(1 ? 0 : s.a) >> 39 == 1 && (1 ? 1 : s.a) << 39 << 1 == 0 && (1 ? -1 : s.a + s.b) < 0)`,
 	"conditional pointers": `const int *c; volatile int *v; void *p; int (*a)[], (*b)[3];
 		IS(1 ? c : v, const volatile int *) IS(1 ? c : p, const void *) IS(1 ? (void *)0 : c, const int *) IS(1 ? a : b, int (*)[3])
 		A(sizeof *(1 ? a : b) == 12)`,

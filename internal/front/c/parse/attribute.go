@@ -250,12 +250,17 @@ func (p *parser) weakRefAttribute(a *attributeSet) {
 	}
 }
 
-// optimizeAttribute ignores requests for speed, and refuses those that change what a function means.
-func (p *parser) optimizeAttribute(*attributeSet) {
+// optimizeAttribute ignores requests for speed. Options that change what a function means are obeyed or refused.
+func (p *parser) optimizeAttribute(a *attributeSet) {
 	p.skipParenthesized(func(t token.Token) {
-		for _, option := range [...]string{"wrapv", "trapv", "no-strict-", "stack-protector", "rounding-math"} {
-			if text := p.spelling(t); strings.Contains(text, option) && !strings.Contains(text, "no-"+option) {
-				p.errorf(t.Pos, "the 'optimize' attribute is not supported with %s", text)
+		for option := range strings.SplitSeq(strings.Trim(p.spelling(t), `"`), ",") {
+			switch option = strings.TrimPrefix(option, "-f"); option {
+			case "wrapv", "no-strict-overflow":
+				a.flags |= ast.WrapSigned
+			case "no-strict-aliasing":
+				a.flags |= ast.NoStrictAliasing
+			case "trapv", "rounding-math", "stack-protector", "stack-protector-all", "stack-protector-strong":
+				p.errorf(t.Pos, "the 'optimize' attribute is not supported with '%s'", option)
 			}
 		}
 	})

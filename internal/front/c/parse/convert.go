@@ -27,10 +27,26 @@ func (p *parser) convertExplicitly(pos token.Pos, e *ast.Expr, t *types.Type) *a
 	case t.Kind == types.Vector || e.Type.Kind == types.Vector && t.Kind != types.Void:
 		return p.node(ast.Bitcast, pos, t, e, nil)
 	}
-	if folded := p.foldConversion(pos, e, t); folded != nil {
-		return folded
+	converted := p.foldConversion(pos, e, t)
+	if converted == nil {
+		converted = p.node(ast.Convert, pos, t, e, nil)
 	}
-	return p.node(ast.Convert, pos, t, e, nil)
+	if e.Type.IsSigned() {
+		return p.reduced(converted)
+	}
+	return converted
+}
+
+// reduced returns e modulo 2 to the precision of its type, if that is a wide unsigned bit-field's.
+func (p *parser) reduced(e *ast.Expr) *ast.Expr {
+	t := e.Type
+	if t.Precision == 0 || t.IsSigned() {
+		return e
+	}
+	if e.Op == ast.Const {
+		return p.integer(e.Pos, t, e.Int&(1<<t.Precision-1))
+	}
+	return p.node(ast.And, e.Pos, t, e, p.integer(e.Pos, t, 1<<t.Precision-1))
 }
 
 // bitFieldOf returns the bit-field whose value e is, or nil.
@@ -52,6 +68,8 @@ func (p *parser) bitFieldType(f *types.Field) *types.Type {
 		return p.u.Int
 	case f.Width == 32:
 		return p.u.Integer(4, f.Type.IsSigned())
+	case f.Width < 64:
+		return p.u.Precise(f.Width, f.Type.IsSigned())
 	}
 	return p.u.Promoted(f.Type)
 }

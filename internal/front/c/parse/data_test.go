@@ -66,6 +66,7 @@ struct { int a; struct { int b; union { char c; int d; }; }; int e; } anonymous 
 int ranges [3][4] = {[0 ... 2][1 ... 2] = 7, 8, [1][1] = 0}; struct { char a, b; } pairs [4] = {[0 ... 3] = {1, 2}, [1 ... 2] = {3}};
 char exact [3] = "abc"; char rows [][3] = {"a", {"bc"}, 'd', 'e'}; int wide [] = L"aé"; unsigned short pair [] = u"\U0001F600\x41\n\e";
 struct { char c; int a[]; } flexible = {1, {2, 3}}; struct { int n; char s[]; } named = {1, "abc"};
+union { struct { int n; char s[]; } a; char room[8]; } roomy = {{1, "abc"}};
 struct { int a : 3, : 2, b : 9; _Bool c : 1; long d : 40; } fields = {-1, 300, 2, -2}, again = {-1, -1, .a = 2};
 union U { char c; double d; }; union U cast = (union U)1.5; struct Q { int a[2]; }; struct Q literal = (struct Q){{1, 2}}; int copied [] = (int[]){1, 2};
 static const int k = 3, ks[] = {4, 5}; int folded [] = {k + 1, "abc"[1], &ks[2] - ks, !&k, &k != 0, {6}};

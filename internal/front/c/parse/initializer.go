@@ -2,7 +2,6 @@ package parse
 
 import (
 	"math"
-	"slices"
 
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/token"
@@ -273,9 +272,16 @@ func (in *initializer) fill(sub subobject, e *ast.Expr) (length int64) {
 }
 
 // inNestedFlexibleArray reports whether the current subobject, of type t, is or lies in a
-// flexible array member other than the object's own, which has no room to grow.
+// flexible array member that has no room to grow, since it does not end the whole object.
 func (in *initializer) inNestedFlexibleArray(t *types.Type) bool {
-	return len(in.path) >= 2 && (!t.IsComplete() || slices.ContainsFunc(in.path[2:], func(c cursor) bool { return !c.typ.IsComplete() }))
+	followed := false
+	for _, c := range in.path {
+		if followed && !c.typ.IsComplete() {
+			return true
+		}
+		followed = followed || c.typ.Kind == types.Array || c.typ.Kind == types.Struct && c.index < int64(len(c.typ.Record.Fields))-1
+	}
+	return followed && !t.IsComplete()
 }
 
 // designation parses any designators, leads the path to what they name, and reports whether there were some.
@@ -336,7 +342,7 @@ func (in *initializer) designateElements() {
 	switch c := in.top(); {
 	case c.typ.Kind != types.Array:
 		in.failf(pos, "array index in an initializer for '%s'", c.typ)
-	case first < 0 || c.typ.Len >= 0 && last >= c.typ.Len || last >= types.MaxSize/max(c.typ.Elem.Size(), 1):
+	case first < 0 || c.typ.Len >= 0 && last >= c.typ.Len || last >= (types.MaxSize-c.offset)/max(c.typ.Elem.Size(), 1)-1 && c.typ.Len < 0:
 		in.failf(pos, "array index in initializer exceeds array bounds")
 	case last < first:
 		in.failf(pos, "empty index range in initializer")

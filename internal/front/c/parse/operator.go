@@ -52,12 +52,12 @@ func (p *parser) arithmetic(op ast.Op, pos token.Pos, x, y *ast.Expr) *ast.Expr 
 		x, y = p.convert(x, t), p.convert(y, t)
 	}
 	if folded := p.foldBinary(op, pos, x, y); folded != nil {
-		return folded
+		return p.reduced(folded)
 	}
 	if isComparison(op) {
 		return p.node(op, pos, p.u.Int, x, y)
 	}
-	return p.node(op, pos, x.Type, x, y)
+	return p.reduced(p.node(op, pos, x.Type, x, y))
 }
 
 // logical is && or || on two conditions.
@@ -99,9 +99,9 @@ func (p *parser) prefix(op token.Token, e *ast.Expr) *ast.Expr {
 	case op.Kind == token.Plus:
 		return p.promote(e)
 	case op.Kind == token.Minus:
-		return p.negation(ast.Neg, op.Pos, p.promote(e))
+		return p.reduced(p.negation(ast.Neg, op.Pos, p.promote(e)))
 	}
-	return p.negation(ast.BitNot, op.Pos, p.promote(e))
+	return p.reduced(p.negation(ast.BitNot, op.Pos, p.promote(e)))
 }
 
 // pointerOperation applies op where an operand is a pointer, or returns nil if it does not apply.

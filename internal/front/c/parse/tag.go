@@ -84,7 +84,7 @@ func (p *parser) recordSpecifier() *types.Type {
 	p.checkMembers(t)
 	if !p.u.Layout(t, types.Packing{Packed: attrs.packed, Align: attrs.align, Limit: limit}) {
 		p.errorf(name.Pos, "type '%s' is too large", t)
-		t.Record.Fields = nil
+		t.Record.Fields, t.Record.Size = nil, 0
 	}
 	t.MayAlias, t.Transparent = attrs.mayAlias, attrs.transparent && canBeTransparent(t)
 	p.scope.names.Tags = append(p.scope.names.Tags, t)

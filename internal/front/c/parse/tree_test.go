@@ -24,6 +24,7 @@ func TestObjectFlags(t *testing.T) {
 		extern int declared __attribute__((weak));
 		int alias(void) __attribute__((alias("target"))); static int target(void) { return 0; }
 		int _setjmp(void *); void exit(int); int strlen(int);
+		void lax(void) __attribute__((optimize("-fwrapv", "O3,no-strict-aliasing")));
 		#pragma weak declared_weak
 		void declared_weak(void);`)
 	const exported = ast.Defined | ast.Needed
@@ -44,6 +45,7 @@ func TestObjectFlags(t *testing.T) {
 		"target":        exported | ast.AddressTaken,
 		"_setjmp":       ast.ReturnsTwice,
 		"exit":          ast.Library | ast.NoReturn,
+		"lax":           ast.WrapSigned | ast.NoStrictAliasing,
 		"strlen":        0,
 	} {
 		if got := objectNamed(t, unit, name).Flags; got != want {

@@ -1,7 +1,7 @@
 package types
 
-// MaxSize is the size of the largest type. It leaves room to round a size up to any alignment.
-const MaxSize = 1<<63 - 1<<32
+// MaxSize is the size of the largest type.
+const MaxSize = 1<<63 - 1
 
 // PointerTo returns the type of a pointer to t.
 func PointerTo(t *Type) *Type {

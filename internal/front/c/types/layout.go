@@ -19,7 +19,7 @@ func (u *Universe) Layout(t *Type, packing Packing) bool {
 		if t.Kind == Union {
 			end, spare = 0, 0
 		}
-		if f.Type.Size() > MaxSize-end || f.IsBitField && end > MaxSize/16 {
+		if f.IsBitField && end > MaxSize/16 {
 			return false
 		}
 		if f.IsBitField {
@@ -29,6 +29,9 @@ func (u *Universe) Layout(t *Type, packing Packing) bool {
 			f.Align = fieldAlign(f, packing.Limit)
 			f.Offset = roundUp(end, f.Align)
 			end, spare = f.Offset+f.Type.Size(), 0
+		}
+		if f.Offset < 0 || end < 0 { // overflow
+			return false
 		}
 		if !f.IsBitField || f.Name != "" || u.Model.UnnamedBitFieldsAlign {
 			r.Align = max(r.Align, f.Align)
@@ -40,7 +43,7 @@ func (u *Universe) Layout(t *Type, packing Packing) bool {
 	r.Size = roundUp(r.Size, r.Align)
 	chooseUnits(t)
 	r.index()
-	return true
+	return r.Size >= 0
 }
 
 // fieldAlign returns the alignment of f, given its type, its attributes and #pragma pack.
@@ -116,4 +119,5 @@ func chooseUnit(f *Field, low, high int64) {
 	f.Offset, f.Bit, f.Unit = start, int(first-8*start), int(size)
 }
 
-func roundUp(n, multiple int64) int64 { return (n + multiple - 1) / multiple * multiple }
+// roundUp rounds n up to a multiple of a power of two. The result is negative if it overflows.
+func roundUp(n, multiple int64) int64 { return (n + multiple - 1) &^ (multiple - 1) }

@@ -81,6 +81,9 @@ type shape struct {
 	Kind   Kind
 	signed bool
 	size   int64
+	// Precision is the width of a bit-field of 33 to 63 bits that was promoted to this type,
+	// and else 0. The parser has already reduced the results of arithmetic to it.
+	Precision uint8
 	// Name is the spelling of a basic type.
 	Name string
 	// Elem is the target of a pointer, the element of an array or vector, the

@@ -1,6 +1,8 @@
 package types
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/honejit/hone/internal/abi"
@@ -97,6 +99,8 @@ func (u *Universe) Promoted(t *Type) *Type {
 		return t
 	case t.Kind < Int:
 		return u.Int
+	case t.Precision != 0:
+		return t.Unqualified()
 	}
 	return u.byKind[t.Kind]
 }
@@ -112,6 +116,12 @@ func (u *Universe) ArgumentPromoted(t *Type) *Type {
 // Common returns the type that the usual arithmetic conversions give two real types.
 func (u *Universe) Common(a, b *Type) *Type {
 	a, b = u.Promoted(a), u.Promoted(b)
+	if (a.Precision != 0 || b.Precision != 0) && a.IsInteger() && b.IsInteger() {
+		if width(a) > width(b) || width(a) == width(b) && !a.signed {
+			return a
+		}
+		return b
+	}
 	if a.Kind < b.Kind || a.Kind == b.Kind && preference(a) < preference(b) {
 		a, b = b, a
 	}
@@ -120,6 +130,15 @@ func (u *Universe) Common(a, b *Type) *Type {
 	}
 	return a
 }
+
+// Precise returns the type in which gcc computes with a bit-field of 33 to 63 bits.
+func (u *Universe) Precise(width int, signed bool) *Type {
+	t := u.Integer(8, signed).clone()
+	t.Precision, t.Name = uint8(width), t.Name+":"+strconv.Itoa(width)
+	return t
+}
+
+func width(t *Type) int64 { return cmp.Or(int64(t.Precision), 8*t.size) }
 
 // preference orders floating types of one format: _FloatN, then the standard type, then _FloatNx.
 func preference(t *Type) int {
