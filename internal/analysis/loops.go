@@ -49,6 +49,14 @@ type LoopData struct {
 // Of returns the innermost loop around b.
 func (l *Loops) Of(b ssa.Block) Loop { return l.of[b] }
 
+// Adopt makes a block that was added after Find a member of a loop. It has no place in Order.
+func (l *Loops) Adopt(b ssa.Block, loop Loop) {
+	for int(b) >= len(l.of) {
+		l.of = append(l.of, Body)
+	}
+	l.of[b] = loop
+}
+
 // Contains reports whether b is in loop, or in a loop within it.
 func (l *Loops) Contains(loop Loop, b ssa.Block) bool {
 	start := l.Data[l.of[b]].Start

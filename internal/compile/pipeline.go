@@ -47,6 +47,8 @@ var (
 	simplifyGraph      = optional("simplify-graph", opt.SimplifyGraph, "Merge blocks, and bypass those that only jump or branch on a constant")
 	threadDispatch     = optional("thread-dispatch", opt.ThreadDispatch, "Lead a jump past a switch on the variable that it has just set")
 	convertIfs         = optional("convert-ifs", opt.ConvertIfs, "Replace a branch around a little arithmetic by selects")
+	reduceAddresses    = optional("reduce-addresses", opt.ReduceAddresses, "Rewrite an address in a loop as an invariant base plus the scaled counter")
+	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
@@ -66,7 +68,8 @@ var pipelines = [...][]*pass{
 	},
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
-		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs, narrowCompares,
+		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs,
+		reduceAddresses, hoistInvariants, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

@@ -25,6 +25,9 @@ type Context struct {
 	folder     folder
 	propagator propagator
 	graph      graphSimplifier
+	loops      loopEditor
+	hoister    hoister
+	reducer    addressReducer
 	widener    widener
 	rewriter   rewriter
 	demanded   analysis.DemandedBits

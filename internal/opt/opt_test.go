@@ -13,6 +13,8 @@ import (
 var passes = map[string]func(*opt.Context){
 	"thread-dispatch":      opt.ThreadDispatch,
 	"convert-ifs":          opt.ConvertIfs,
+	"reduce-addresses":     opt.ReduceAddresses,
+	"hoist-invariants":     opt.HoistInvariants,
 	"build-ssa":            opt.BuildSSA,
 	"widen-small-integers": opt.WidenSmallIntegers,
 	"fold":                 opt.Fold,
@@ -29,7 +31,7 @@ var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "eliminate-stores",
-		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "narrow-compares",
+		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "reduce-addresses", "hoist-invariants", "narrow-compares",
 	}
 )
 

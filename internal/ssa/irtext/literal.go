@@ -125,4 +125,4 @@ func parseInteger(text string, width int) (bits uint64, ok bool) {
 }
 
 // flagNames holds the attribute of each bit of ssa.Flags, lowest first.
-var flagNames = [...]string{"no_trap", "no_signed_wrap", "no_unsigned_wrap", "read_only", "volatile", "low_byte"}
+var flagNames = [...]string{"no_trap", "no_signed_wrap", "no_unsigned_wrap", "read_only", "volatile", "low_byte", "dereferenceable"}

@@ -44,9 +44,9 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpShl:
 		flags = ssa.FlagNoSignedWrap | ssa.FlagNoUnsignedWrap
 	case ssa.OpLoad, ssa.OpLoadSigned:
-		flags = ssa.FlagReadOnly | ssa.FlagVolatile
+		flags = ssa.FlagReadOnly | ssa.FlagVolatile | ssa.FlagDereferenceable
 	case ssa.OpStore:
-		flags = ssa.FlagVolatile
+		flags = ssa.FlagVolatile | ssa.FlagDereferenceable
 	case ssa.OpCmp:
 		flags = ssa.FlagLowByte
 	}

@@ -13,9 +13,9 @@ func (t *translator) extent(place int32, imported bool, limits module.Limits, re
 		region = regionFixed
 	}
 	if imported {
-		return field(t.fixed(place), 0, region)
+		return contextField(t.fixed(place), 0, region)
 	}
-	return field(t.context, place, region)
+	return contextField(t.context, place, region)
 }
 
 func (t *translator) tableExtent(table uint32) ssa.Address {

@@ -177,9 +177,16 @@ func field(base ssa.Value, offset int32, region ssa.Region) ssa.Address {
 	return at
 }
 
+// contextField returns the address of a word that is always there: in the context, or in what it imports.
+func contextField(base ssa.Value, offset int32, region ssa.Region) ssa.Address {
+	at := field(base, offset, region)
+	at.Flags |= ssa.FlagDereferenceable
+	return at
+}
+
 // fixed loads a word of the context that never changes.
 func (t *translator) fixed(offset int32) ssa.Value {
-	return t.Load(pointer, field(t.context, offset, regionFixed))
+	return t.Load(pointer, contextField(t.context, offset, regionFixed))
 }
 
 // shifted returns an address some bytes further on.

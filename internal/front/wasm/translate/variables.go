@@ -57,11 +57,11 @@ func (t *translator) globalAddress(index uint32) ssa.Address {
 	place := t.unit.Layout.Globals[index]
 	switch {
 	case !t.m.Globals[index].Mutable:
-		return field(t.context, place, regionFixed)
+		return contextField(t.context, place, regionFixed)
 	case t.m.IsImported(module.KindGlobal, index):
-		return field(t.fixed(place), 0, regionImportedGlobal)
+		return contextField(t.fixed(place), 0, regionImportedGlobal)
 	}
-	return field(t.context, place, regionFirstGlobal+ssa.Region(index))
+	return contextField(t.context, place, regionFirstGlobal+ssa.Region(index))
 }
 
 func (t *translator) globalGet(*rule) {
