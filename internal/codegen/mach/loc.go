@@ -80,6 +80,16 @@ func (s RegSet) All(yield func(Reg) bool) {
 	}
 }
 
+// Backward yields the registers in descending order.
+func (s RegSet) Backward(yield func(Reg) bool) {
+	for s != 0 {
+		r := Reg(bits.Len64(uint64(s)) - 1)
+		if s &^= r.Set(); !yield(r) {
+			return
+		}
+	}
+}
+
 // Loc is a place that holds a value.
 type Loc uint32
 

@@ -98,17 +98,17 @@ func (g *generator) addIndex(at *ssa.Address, room uint64) {
 	if scale > 0 {
 		index = g.flag(g.with(ssa.OpShl, index, scale), ssa.FlagNoUnsignedWrap)
 	}
-	switch shape := g.IntN(8); {
-	case shape == 0:
+	switch g.IntN(8) {
+	case 0:
 		at.Base = g.Binary(ssa.OpAdd, at.Base, g.resize(pointer, index))
-	case shape == 1:
+	case 1:
 		at.Base = g.Select(g.condition(), at.Base, g.Binary(ssa.OpAdd, g.resize(pointer, index), at.Base))
-	case shape == 2: // a register whose upper half is not zero
+	case 2: // a register whose upper half is not zero
 		junk := g.with(ssa.OpShl, g.pick(pointer), 32)
 		at.Index = g.resize(ssa.I32, g.Binary(ssa.OpOr, junk, g.resize(pointer, index)))
-	case shape == 3: // an index that must not be sign-extended
+	case 3: // an index that must not be sign-extended
 		at.Base, at.Index = g.with(ssa.OpSub, at.Base, 1<<31), g.with(ssa.OpOr, g.resize(ssa.I32, index), 1<<31)
-	case shape == 4: // a sum that wraps, whose constant must not join the offset
+	case 4: // a sum that wraps, whose constant must not join the offset
 		at.Index = g.with(ssa.OpAdd, g.with(ssa.OpOr, g.resize(ssa.I32, index), 0xffff_ff00), 0x100)
 	default:
 		at.Index = index

@@ -91,7 +91,7 @@ var (
 	vpbroadcastw = define("vpbroadcastw", p66|map0F38|0x79, operands{kV, kWw}, onlyVEX)
 	vpbroadcastd = define("vpbroadcastd", p66|map0F38|0x58, operands{kV, kWd}, onlyVEX)
 
-	pshufb  = packed("pshufb", map0F38|0x00, 0)
+	pshufb  = packed("pshufb", map0F38, 0) // opcode 0
 	pshufd  = sse("pshufd", p66|map0F|0x70, kV, kW, kIb)
 	shufps  = sse("shufps", map0F|0xC6, kV, kH, kW, kIb)
 	shufpd  = sse("shufpd", p66|map0F|0xC6, kV, kH, kW, kIb)

@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"slices"
-
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
@@ -60,8 +58,7 @@ func (e *emitter) epilogue(*mach.Inst) {
 		e.emit(add.imm, 8, reg(rsp), imm(int64(e.Frame.Size-depth)))
 		e.SetDepth(depth)
 	}
-	var buffer [mach.NumRegs]mach.Reg
-	for _, r := range slices.Backward(slices.AppendSeq(buffer[:0], e.Frame.Saved.All)) {
+	for r := range e.Frame.Saved.Backward {
 		e.emit(pop, 8, reg(r))
 		depth -= wordSize
 		e.SetDepth(depth)

@@ -131,13 +131,11 @@ func (s *selector) compareFloats(in ssa.Inst, private bool) cond {
 		x, y, relation = y, x, relation.Swapped()
 	}
 	t := s.Func.Type(x)
-	op, second := ucomi.of(t, t), operand{}
-	if private {
-		second = s.vectorOrMem(op, y)
+	if op := ucomi.of(t, t); private {
+		s.emit(op, 0, use(s.Reg(x)), s.vectorOrMem(op, y))
 	} else {
-		second = useAny(s.Any(y))
+		s.emit(op, 0, use(s.Reg(x)), useAny(s.Any(y)))
 	}
-	s.emit(op, 0, use(s.Reg(x)), second)
 	return floatConds[relation]
 }
 
