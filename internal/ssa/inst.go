@@ -41,13 +41,15 @@ type Flags uint8
 
 // The flags.
 const (
-	FlagNoTrap          Flags = 1 << iota // the address is valid, or the operands are in range
-	FlagNoSignedWrap                      // of add, sub, mul and shl
-	FlagNoUnsignedWrap                    // likewise
-	FlagReadOnly                          // the memory loaded does not change while the function runs
-	FlagVolatile                          // the access is never removed, merged or reordered
-	FlagLowByte                           // only the low 8 bits of this compare are read; the others hold anything
-	FlagDereferenceable                   // the access is valid wherever its operands are, whatever branches lead to it
+	FlagNoTrap         Flags = 1 << iota // the address is valid, or the operands are in range
+	FlagNoSignedWrap                     // of add, sub, mul and shl
+	FlagNoUnsignedWrap                   // likewise
+	FlagReadOnly                         // the memory loaded does not change while the function runs
+	FlagVolatile                         // the access is never removed, merged or reordered
+	FlagLowByte                          // only the low 8 bits of this compare are read; the others hold anything
+
+	// FlagDereferenceable says that an access is valid wherever its operands are, whatever branches lead to it.
+	FlagDereferenceable
 )
 
 // Inst is an instruction. It holds no pointers, and takes 24 bytes.

@@ -44,14 +44,17 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpShl:
 		flags = ssa.FlagNoSignedWrap | ssa.FlagNoUnsignedWrap
 	case ssa.OpLoad, ssa.OpLoadSigned:
-		flags = ssa.FlagReadOnly | ssa.FlagVolatile | ssa.FlagDereferenceable
+		flags = ssa.FlagReadOnly | ssa.FlagVolatile
 	case ssa.OpStore:
-		flags = ssa.FlagVolatile | ssa.FlagDereferenceable
+		flags = ssa.FlagVolatile
 	case ssa.OpCmp:
 		flags = ssa.FlagLowByte
 	}
 	if op.Is(ssa.MayTrap) || op == ssa.OpTrap {
 		flags |= ssa.FlagNoTrap
+	}
+	if form := op.Info().Form; form == ssa.FormLoad || form == ssa.FormStore {
+		flags |= ssa.FlagDereferenceable
 	}
 	return flags
 }

@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"slices"
-
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -146,7 +144,7 @@ func (e *emitter) framedPrologue() {
 
 func (e *emitter) framedEpilogue() {
 	e.emit(lea, 8, reg(rsp), mem(rbp, wordSize-e.pushed()))
-	for _, r := range slices.Backward(slices.Collect(e.Frame.Saved.All)) {
+	for r := range e.Frame.Saved.Backward {
 		e.emit(pop, 8, reg(r))
 	}
 	e.emit(pop, 8, reg(rbp))
