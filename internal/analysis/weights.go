@@ -152,7 +152,7 @@ func (w *Weights) odds(b ssa.Block, i int) float32 {
 		return 1
 	}
 	odds, end := float32(1), f.Terminator(to)
-	if f.Pos[end] > f.Pos[f.Terminator(f.Edges[succs[1-i]].To)] {
+	if comesLater(f, end, f.Terminator(f.Edges[succs[1-i]].To)) {
 		odds *= laterOdds
 	}
 	if preds := len(f.Blocks[to].Preds); preds > 1 && w.loops.Data[w.loops.Of(to)].Header != to {
@@ -169,6 +169,19 @@ func (w *Weights) odds(b ssa.Block, i int) float32 {
 		odds *= equalOdds
 	}
 	return odds
+}
+
+// comesLater reports whether v follows other in the source of one function.
+func comesLater(f *ssa.Func, v, other ssa.Value) bool {
+	x, y := f.OriginOf(f.Pos[v]), f.OriginOf(f.Pos[other])
+	for x.Site != y.Site {
+		if x.Site > y.Site {
+			x = f.InlinedAt(x.Site).At
+		} else {
+			y = f.InlinedAt(y.Site).At
+		}
+	}
+	return x.Source > y.Source
 }
 
 // closeLoop scales the exits of the innermost open loop, and hands those that

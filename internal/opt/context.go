@@ -30,5 +30,6 @@ type Context struct {
 	reducer    addressReducer
 	widener    widener
 	rewriter   rewriter
+	aliases    analysis.Aliases
 	demanded   analysis.DemandedBits
 }

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
@@ -24,6 +25,7 @@ const maxPendingStores = 8
 // store may trap, the second must trap in its stead, with no effect between them.
 func EliminateStores(c *Context) {
 	f := c.Func
+	c.aliases.Find(f)
 	var room [maxPendingStores]ssa.Value
 	for b := range f.Blocks {
 		block := &f.Blocks[b]
@@ -33,7 +35,7 @@ func EliminateStores(c *Context) {
 				block.Insts[i] = ssa.NoValue
 				removed++
 			} else if in.Op.Is(ssa.Reads | ssa.Writes | ssa.MayTrap | ssa.Effect) {
-				pending = pending.before(f, v)
+				pending = pending.before(f, &c.aliases, v)
 			}
 		}
 		if removed > 0 {
@@ -47,7 +49,7 @@ func EliminateStores(c *Context) {
 type pendingStores []ssa.Value
 
 // before returns the stores that are pending just before v.
-func (pending pendingStores) before(f *ssa.Func, v ssa.Value) pendingStores {
+func (pending pendingStores) before(f *ssa.Func, aliases *analysis.Aliases, v ssa.Value) pendingStores {
 	in := f.Inst(v)
 	if in.MayTrap() || in.Op.Is(ssa.Effect) || isVolatile(in) {
 		pending = pending[:0]
@@ -59,7 +61,7 @@ func (pending pendingStores) before(f *ssa.Func, v ssa.Value) pendingStores {
 		}
 		return append(pending, v)
 	case in.Op.Is(ssa.Reads):
-		return slices.DeleteFunc(pending, func(store ssa.Value) bool { return mayOverlap(f, f.Inst(store), in) })
+		return slices.DeleteFunc(pending, func(store ssa.Value) bool { return aliases.MayOverlap(f.Inst(store), in) })
 	}
 	return pending
 }

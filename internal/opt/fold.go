@@ -61,6 +61,7 @@ type folder struct {
 	visited  []bool // by Block
 	headers  []ssa.Block
 	known    analysis.KnownBitsTable
+	aliases  *analysis.Aliases
 	numbers  valueTable
 	outcomes []outcome // by Value
 	memory   memoryHistory
@@ -74,6 +75,8 @@ func (p *folder) start(c *Context) {
 	p.visited = dense.Zeroed(p.visited, len(f.Blocks))
 	p.headers = p.headers[:0]
 	p.known.Reset(f)
+	p.aliases = &c.aliases
+	p.aliases.Find(f)
 	p.numbers.reset(len(f.Insts))
 	p.outcomes = dense.Zeroed(p.outcomes, len(f.Insts))
 	p.memory.reset(len(f.Blocks))
@@ -131,9 +134,12 @@ func (p *folder) visit(v ssa.Value) (ends bool) {
 		p.foldStore(v)
 	case op == ssa.OpTrapIf:
 		return p.foldTrapIf(v)
+	case p.asksIfConstant(v): // its result takes the answer
+	case op == ssa.OpResult && p.asksIfConstant(f.Inst(v).Args[0]):
+		p.replace(v, p.answerIfConstant(f.Inst(v).Args[0]))
 	default:
 		if op.Is(ssa.Writes) {
-			p.memory.forget()
+			p.noteCall(v)
 		}
 		p.keep(v)
 	}

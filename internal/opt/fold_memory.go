@@ -3,6 +3,7 @@ package opt
 import (
 	"math"
 
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -98,11 +99,11 @@ func (h *memoryHistory) merge(f *ssa.Func, b, idom ssa.Block) {
 }
 
 // lastChange returns a version since which the bytes of an access have not changed.
-func (h *memoryHistory) lastChange(f *ssa.Func, access *ssa.Inst) memoryVersion {
-	regions, version := regionsOf(access), h.current
+func (h *memoryHistory) lastChange(f *ssa.Func, aliases *analysis.Aliases, access *ssa.Inst) memoryVersion {
+	regions, version := regionsOf(aliases, access), h.current
 	for range maxLookBack {
 		write := &h.writes[version]
-		if write.regions&regions != 0 && (write.store == ssa.NoValue || mayOverlap(f, f.Inst(write.store), access)) {
+		if write.regions&regions != 0 && (write.store == ssa.NoValue || aliases.MayOverlap(f.Inst(write.store), access)) {
 			break
 		}
 		version = write.previous
@@ -121,7 +122,7 @@ func (p *folder) foldLoad(v ssa.Value) ssa.Value {
 	}
 	version := timeless
 	if in.Flags&ssa.FlagReadOnly == 0 {
-		version = p.memory.lastChange(p.f, &in)
+		version = p.memory.lastChange(p.f, p.aliases, &in)
 		if stored := p.forward(p.memory.writes[version].store, &in); stored != ssa.NoValue {
 			p.record.Count(loadsForwarded)
 			return stored
@@ -175,21 +176,37 @@ func (p *folder) foldStore(v ssa.Value) {
 	}
 	switch {
 	case isVolatile(in):
-		p.memory.add(regionsOf(in), ssa.NoValue)
+		p.memory.add(regionsOf(p.aliases, in), ssa.NoValue)
 	case p.eliminatesLoads && p.isAlreadyThere(in):
 		p.record.Count(storesUnchanged)
 		return
 	default:
-		p.memory.add(regionsOf(in), v)
+		p.memory.add(regionsOf(p.aliases, in), v)
 	}
 	p.keep(v)
+}
+
+// noteCall notes what a call, or the like, may write.
+func (p *folder) noteCall(v ssa.Value) {
+	switch {
+	case p.f.Inst(v).Flags&ssa.FlagReadOnly != 0:
+	case p.aliases.SparesPrivate(v):
+		p.memory.add(publicRegions, ssa.NoValue)
+	default:
+		p.memory.forget()
+	}
 }
 
 // isAlreadyThere reports whether the value of a store was loaded from or stored
 // to the same bytes, which have not changed since.
 func (p *folder) isAlreadyThere(store *ssa.Inst) bool {
 	f := p.f
-	version := p.memory.lastChange(f, store)
+	// A store in another region counts too: in C, it may have given the same bytes another type.
+	anywhere := *store
+	if f.Module != nil {
+		anywhere.Imm = ssa.AccessImm(store.Offset(), ssa.AnyRegion)
+	}
+	version := p.memory.lastChange(f, p.aliases, &anywhere)
 	if earlier := f.Inst(p.memory.writes[version].store); earlier.Args[2] == store.Args[2] {
 		skipped, ok := contains(earlier, store)
 		return ok && skipped == 0

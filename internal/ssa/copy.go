@@ -16,6 +16,9 @@ func (f *Func) CopyFrom(other *Func) {
 	f.Slots = append(f.Slots, other.Slots...)
 	f.Vectors = append(f.Vectors, other.Vectors...)
 	f.Signatures = append(f.Signatures, other.Signatures...)
+	f.Restricted = other.Restricted
+	f.InlinedCalls = append(f.InlinedCalls, other.InlinedCalls...)
+	f.Origins = append(f.Origins, other.Origins...)
 	f.operands = append(f.operands, other.operands...)
 	f.cases = append(f.cases, other.cases...)
 	f.floating.entries = append(f.floating.entries[:0], other.floating.entries...)

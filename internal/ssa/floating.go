@@ -49,6 +49,9 @@ func (f *Func) Floating(op Op, t Type, imm uint64) Value {
 	return v
 }
 
+// FloatingValues returns the values that belong to no block. The caller does not change the slice.
+func (f *Func) FloatingValues() []Value { return f.floating.members }
+
 // internTable is an open-addressed hash set of floating values.
 type internTable struct {
 	entries []Value // at most half full; the length is a power of two

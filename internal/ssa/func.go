@@ -18,6 +18,9 @@ type Func struct {
 	Signature *Signature
 	Pointer   Type
 	Module    *Module // nil unless a system linker will see the code; Reset keeps it
+	// Restricted has bit i set if bytes that are reached through parameter i, and
+	// that change while the function runs, are reached in no other way.
+	Restricted uint64
 
 	// These three are indexed by Value. Appending a value may move Insts, so a
 	// pointer from Inst does not outlive the next new value or constant.
@@ -31,6 +34,9 @@ type Func struct {
 	Slots      []SlotData
 	Vectors    []Vector
 	Signatures []*Signature // of calls
+
+	InlinedCalls []InlinedCall // by CallSite, from 1; each comes after the one that it lies in
+	Origins      []Origin      // by Pos, from FirstInlinedPos
 
 	operands []Value  // of variadic instructions
 	cases    []uint32 // of switches
@@ -79,6 +85,7 @@ func (f *Func) Reset(name string, signature *Signature, pointer Type) {
 	f.Vars, f.Slots = f.Vars[:0], f.Slots[:0]
 	f.Vectors, f.Signatures = f.Vectors[:0], f.Signatures[:0]
 	f.operands, f.cases = f.operands[:0], f.cases[:0]
+	f.Restricted, f.InlinedCalls, f.Origins = 0, f.InlinedCalls[:0], f.Origins[:0]
 	f.floating.reset()
 	clear(f.vectorAt)
 
@@ -92,6 +99,9 @@ func (f *Func) Reset(name string, signature *Signature, pointer Type) {
 func (f *Func) Reserve(n int) {
 	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, n), slices.Grow(f.Pos, n), slices.Grow(f.Home, n)
 }
+
+// IsRestricted reports whether parameter i is among the Restricted ones.
+func (f *Func) IsRestricted(i int) bool { return f.Restricted>>i&1 != 0 }
 
 // Inst returns the instruction that computes v.
 func (f *Func) Inst(v Value) *Inst { return &f.Insts[v] }

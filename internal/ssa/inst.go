@@ -28,7 +28,9 @@ type Symbol uint32
 type Pos uint32
 
 // Region is a front end's promise about aliasing: accesses in different
-// regions never overlap, unless one of them is AnyRegion.
+// regions never overlap, unless one of them is AnyRegion. In a function with a
+// [Module] the promise is only that no load reads what a store in another region
+// wrote: a store may reuse the bytes of any region, so nothing moves down past it.
 type Region uint32
 
 // AnyRegion may overlap every region.
@@ -44,7 +46,7 @@ const (
 	FlagNoTrap         Flags = 1 << iota // the address is valid, or the operands are in range
 	FlagNoSignedWrap                     // of add, sub, mul and shl
 	FlagNoUnsignedWrap                   // likewise
-	FlagReadOnly                         // the memory loaded does not change while the function runs
+	FlagReadOnly                         // the memory loaded does not change while the function runs; of a call, that it writes none
 	FlagVolatile                         // the access is never removed, merged or reordered
 	FlagLowByte                          // only the low 8 bits of this compare are read; the others hold anything
 

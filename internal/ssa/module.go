@@ -11,6 +11,8 @@ type Module struct {
 	// Shared says that the code may end up in a shared library (-fPIC). Otherwise
 	// it is for an executable. It is position independent either way.
 	Shared bool
+	// FramePointers gives every function a frame pointer, for profilers that follow them.
+	FramePointers bool
 }
 
 // Global is a function or an object that has a symbol.
@@ -22,6 +24,8 @@ type Global struct {
 	Binding    Binding
 	Visibility Visibility
 	Defined    bool // by this unit; a function of the unit that is not is only there to be inlined
+
+	Traits FuncTraits // of a function
 
 	// The rest describes a definition.
 	Section string // empty for the usual one
@@ -38,6 +42,20 @@ type Global struct {
 	// Literal marks read-only data whose address need not be unique, such as a string.
 	Literal bool
 }
+
+// FuncTraits are what a front end knows of a function, beyond its code.
+type FuncTraits uint8
+
+// The traits.
+const (
+	AlwaysInline FuncTraits = 1 << iota
+	NeverInline
+	Interchangeable // the unit's body may stand for whichever definition the program uses
+	RarelyCalled
+	AddressTaken // it may be called in ways that the unit's code does not show
+	CopiesBytes  // it is C's memcpy
+	FillsBytes   // it is C's memset
+)
 
 // Pointer is an address among the first contents of data.
 type Pointer struct {

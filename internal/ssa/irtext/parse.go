@@ -117,6 +117,9 @@ func (p *parser) header() {
 	if p.mark("c") {
 		signature.Convention = ssa.ConventionC
 	}
+	for p.attribute("restrict") {
+		p.f.Restricted |= 1 << p.unsigned(6)
+	}
 	for p.signatureAttribute(signature, len(signature.Params)) {
 	}
 	p.expect("{")

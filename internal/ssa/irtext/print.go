@@ -97,6 +97,11 @@ func (n *Names) header() string {
 	if f.Signature.Convention == ssa.ConventionC {
 		text += " !c"
 	}
+	for i := range f.Signature.Params {
+		if f.IsRestricted(i) {
+			text += fmt.Sprintf(" !restrict=%d", i)
+		}
+	}
 	return text + signatureAttributes(f.Signature) + " {"
 }
 

@@ -47,6 +47,8 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 		flags = ssa.FlagReadOnly | ssa.FlagVolatile
 	case ssa.OpStore:
 		flags = ssa.FlagVolatile
+	case ssa.OpCall, ssa.OpCallIndirect:
+		flags = ssa.FlagReadOnly
 	case ssa.OpCmp:
 		flags = ssa.FlagLowByte
 	}

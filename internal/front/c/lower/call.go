@@ -17,6 +17,7 @@ type callee struct {
 	symbol                 ssa.Symbol
 	address                ssa.Value // NoValue in a direct call
 	variadic, returnsTwice bool
+	writesNothing          bool
 }
 
 // call evaluates a call. A result in memory goes to the address given, if that has a base.
@@ -32,6 +33,7 @@ func (l *lowerer) call(e *ast.Expr, to ssa.Address) value {
 		target.address = l.scalar(e.X)
 	} else {
 		target.symbol, target.returnsTwice = l.unit.SymbolOf(o), o.Is(ast.ReturnsTwice)
+		target.writesNothing = o.Is(ast.Pure | ast.ConstFunction)
 		if o.Body != nil {
 			target.variadic = o.Type.Variadic
 		}
@@ -80,6 +82,9 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 	}
 	if result.pointers > 0 {
 		return value{at: to}
+	}
+	if target.writesNothing && len(results) > 0 {
+		l.Func.Inst(l.Func.Inst(results[0]).Args[0]).Flags |= ssa.FlagReadOnly
 	}
 	return l.assemble(t, &result, results, to)
 }

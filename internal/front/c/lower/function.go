@@ -35,7 +35,8 @@ type progress struct {
 	frameSize int64
 
 	breakTo, continueTo ssa.Block
-	orphan, dispatch    ssa.Block
+	orphan              ssa.Block
+	dispatch            dispatch
 	old, operand        value // of the update under way
 }
 
@@ -51,7 +52,7 @@ func (l *lowerer) setPos(pos token.Pos) { l.Pos = ssa.Pos(pos) }
 func (l *lowerer) translate(symbol ssa.Symbol, f *ssa.Func) (err error) {
 	defer catch(&err)
 	o := l.unit.objects[symbol]
-	l.progress = progress{object: o, orphan: ssa.NoBlock, dispatch: ssa.NoBlock}
+	l.progress = progress{object: o, orphan: ssa.NoBlock}
 	l.homes, l.labels = dense.Zeroed(l.homes, len(o.Body.Locals)), dense.Zeroed(l.labels, len(o.Body.Labels))
 	l.arguments = l.arguments[:0]
 	clear(l.stackMarks)
@@ -66,7 +67,7 @@ func (l *lowerer) translate(symbol ssa.Symbol, f *ssa.Func) (err error) {
 	if l.reachable() {
 		l.returnStatement(&ast.Return{At: ast.At{Pos: o.Body.Block.End}})
 	}
-	l.finishDispatch()
+	l.finishDispatch(nil)
 	return nil
 }
 
@@ -87,6 +88,9 @@ func (l *lowerer) receiveParams() {
 		if c.pointers > 0 {
 			l.homes[param.Index], incoming = home{kind: atItsAddress, address: incoming[0]}, incoming[1:]
 			continue
+		}
+		if param.Type.Kind == types.Pointer && param.Type.Qual&types.Restrict != 0 {
+			l.Func.Restricted |= 1 << (len(l.Func.Signature.Params) - len(incoming))
 		}
 		p := l.local(param)
 		l.setPos(param.Pos)

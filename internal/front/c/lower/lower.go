@@ -24,6 +24,7 @@ type Options struct {
 	NoStrictAliasing bool           // -fno-strict-aliasing
 	NoMathErrno      bool           // -fno-math-errno
 	Shared           bool           // -fPIC
+	FramePointers    bool           // -fno-omit-frame-pointer
 	Common           bool           // -fcommon
 	Visibility       ast.Visibility // -fvisibility
 }
@@ -52,7 +53,7 @@ type Unit struct {
 // File describes the object that a tree without errors compiles to. Its Unit is a [*Unit].
 func File(source string, tree *ast.Unit, options Options) *object.File {
 	u := &Unit{tree: tree, options: options}
-	u.module = ssa.Module{Shared: options.Shared, Global: func(s ssa.Symbol) *ssa.Global { return &u.globals[s] }}
+	u.module = ssa.Module{Shared: options.Shared, FramePointers: options.FramePointers, Global: func(s ssa.Symbol) *ssa.Global { return &u.globals[s] }}
 	u.assignSymbols()
 	file := &object.File{Source: source, Unit: u, Module: &u.module, Assembly: tree.Asm}
 	for _, o := range tree.Objects {
@@ -79,6 +80,9 @@ func hook(symbol ssa.Symbol, priority int) object.Hook {
 
 // NumFuncs returns the number of functions that have a body and are needed.
 func (u *Unit) NumFuncs() int { return u.numFuncs }
+
+// Module makes the unit a [compile.Modular], whose functions may be inlined.
+func (u *Unit) Module() *ssa.Module { return &u.module }
 
 // Name returns the linker's name for any symbol.
 func (u *Unit) Name(s ssa.Symbol) string { return u.globals[s].Name }

@@ -53,6 +53,9 @@ func (u *Unit) assignSymbols() {
 			u.objects, u.globals = append(u.objects, nil), append(u.globals, ssa.Global{Name: name, Binding: ssa.BindGlobal})
 		}
 		u.routines[r] = symbol
+		if o := u.objects[symbol]; o == nil || o.Is(ast.Library) && !o.Is(ast.Defined) {
+			u.globals[symbol].Traits |= routineTraits[r]
+		}
 	}
 }
 
@@ -63,7 +66,7 @@ var visibilities = [...]ssa.Visibility{
 func (u *Unit) describe(g *ssa.Global, o *ast.Object) {
 	*g = ssa.Global{Name: o.Symbol, Kind: ssa.GlobalData, Defined: isDefinition(o), Section: o.Section, Align: o.MinAlign}
 	if o.IsFunction() {
-		g.Kind = ssa.GlobalFunc
+		g.Kind, g.Traits = ssa.GlobalFunc, traitsOf(o)
 	} else if o.Storage == ast.Thread {
 		g.Kind = ssa.GlobalThreadLocal
 	}
@@ -85,6 +88,27 @@ func (u *Unit) describe(g *ssa.Global, o *ast.Object) {
 	case g.Defined && !o.IsFunction():
 		u.describeData(g, o)
 	}
+}
+
+var routineTraits = [numRoutines]ssa.FuncTraits{memcpy: ssa.CopiesBytes, memset: ssa.FillsBytes}
+
+var flagTraits = [...]struct {
+	flags ast.Flags
+	trait ssa.FuncTraits
+}{
+	{ast.AlwaysInline, ssa.AlwaysInline}, {ast.NoInline, ssa.NeverInline},
+	{ast.Inline | ast.InlineOnly | ast.AlwaysInline, ssa.Interchangeable},
+	{ast.Cold | ast.NoReturn, ssa.RarelyCalled},
+	{ast.AddressTaken | ast.Used | ast.Constructor | ast.Destructor, ssa.AddressTaken},
+}
+
+func traitsOf(o *ast.Object) (traits ssa.FuncTraits) {
+	for _, pair := range flagTraits {
+		if o.Is(pair.flags) {
+			traits |= pair.trait
+		}
+	}
+	return traits
 }
 
 func (u *Unit) describeData(g *ssa.Global, o *ast.Object) {

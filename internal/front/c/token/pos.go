@@ -19,6 +19,8 @@ type Pos uint32
 
 const (
 	firstExpansion Pos = 1 << 31
+	// endOfExpansions leaves the highest positions to the IR, for inlined code.
+	endOfExpansions Pos = 15 << 28
 	// maxExpansions bounds the memory spent on macro trails. Tokens of later
 	// expansions take the position of the macro's use.
 	maxExpansions = 1 << 21
@@ -137,7 +139,7 @@ func (s *FileSet) Add(f *File) bool {
 // when there is no room for more trails.
 func (s *FileSet) Expand(macro Name, use, first, last Pos) (shift Pos, ok bool) {
 	size := last - first + 1
-	if len(s.expansions) >= maxExpansions || size >= firstExpansion-s.expandedBytes {
+	if len(s.expansions) >= maxExpansions || size >= endOfExpansions-firstExpansion-s.expandedBytes {
 		return 0, false
 	}
 	base := firstExpansion + s.expandedBytes
