@@ -69,7 +69,7 @@ var pipelines = [...][]*pass{
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs,
-		reduceAddresses, hoistInvariants, narrowCompares,
+		hoistInvariants, reduceAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

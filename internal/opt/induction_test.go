@@ -71,7 +71,7 @@ func TestReducedAddressesAreTheSame(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		run(t, c, f, "reduce-addresses", "hoist-invariants")
+		run(t, c, f, "hoist-invariants", "reduce-addresses")
 		got, err := irgen.Run([]*ssa.Func{f}, memory)
 		if diff := want.Diff(got); err != nil || diff != "" {
 			t.Fatalf("seed %d: %v %s", seed, err, diff)

@@ -31,7 +31,7 @@ var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "eliminate-stores",
-		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "reduce-addresses", "hoist-invariants", "narrow-compares",
+		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "hoist-invariants", "reduce-addresses", "narrow-compares",
 	}
 )
 

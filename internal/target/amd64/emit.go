@@ -44,9 +44,12 @@ func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
 	if in.Traits&mach.MayFault != 0 {
 		e.MayFault()
 	}
+	start := len(e.Bytes)
 	e.emit(in.Op, in.Size, args...)
 	if f.traits&setsZero != 0 && args[0].kind == regArg {
 		e.noteZeroFlag(args[0].reg, in.Size)
+	} else if in.Op == movStore && args[0].kind != regArg && e.zeroFlagOf.end == start {
+		e.zeroFlagOf.end = len(e.Bytes) // a store changes neither the flag nor the register
 	}
 }
 

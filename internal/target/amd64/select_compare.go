@@ -107,6 +107,9 @@ func (s *selector) compareIntegers(in ssa.Inst, private bool) cond {
 		s.testBits(x, private)
 	case isImm && private && s.CanSink(x) && comparesAlike(first, relation, n):
 		s.emit(cmp.imm, sizeOf(first.Part), s.sink(x), immediate(first.Part.Signed(uint64(n))))
+	case isImm && n == 0: // test sets the flags as a comparison with zero does, in a byte less
+		tested := use(s.Reg(s.Low(x)))
+		s.emit(test, size, tested, tested)
 	case isImm:
 		s.emit(cmp.imm, size, s.unsunk(x), immediate(n))
 	case private && s.isLoadOf(x, size):
