@@ -16,6 +16,9 @@ type CTarget interface {
 	// CRegisters returns the register file and the convention, with or without a frame pointer.
 	CRegisters(framePointer bool) *mach.Registers
 
+	// DwarfNumber returns the number by which debug information names a register.
+	DwarfNumber(r mach.Reg) uint8
+
 	// ClearHigh returns an i32 that foreign code made, with zeros above it.
 	ClearHigh(s *Selector, x mach.VReg) mach.VReg
 	// AlignDown defines result as an address in the slot area, rounded down.
@@ -97,7 +100,7 @@ func (s *Selector) begin() error {
 			}
 		}
 	}
-	s.Out.FramePointer = s.Out.FramePointer || s.Out.OutgoingAlign > stackAlign
+	s.Out.FramePointer = s.Out.FramePointer || s.Out.OutgoingAlign > stackAlign || s.Func.Module != nil && s.Func.Module.FramePointers
 	s.Out.Registers = s.c.CRegisters(s.Out.FramePointer)
 	s.checkResults(s.Func.Signature.Results)
 	return s.err

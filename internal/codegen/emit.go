@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
@@ -38,6 +39,7 @@ type Emitter struct {
 	tables      []jumpTable
 	polls       []pollPath
 	noRoom      Label
+	steps       []debuginfo.Step
 }
 
 // pollPath is the rare way from a poll to Go and back.
@@ -57,7 +59,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0], Unwind: e.code.Unwind[:0]}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
-	e.tables, e.polls, e.noRoom = e.tables[:0], e.polls[:0], 0
+	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0
 	clear(e.trapLabels[:])
 	e.layout.arrange(f)
 	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
@@ -66,6 +68,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	target.Prologue(e)
 	e.emitNodes(alignKnob.On(settings))
 	e.Listing.enter(0)
+	e.step(debuginfo.End, 0)
 	e.emitStubs()
 	e.Listing.endCode(len(e.Bytes))
 	e.emitData()
@@ -94,7 +97,7 @@ func (e *Emitter) emitNodes(alignLoops bool) {
 		if edge := n - e.layout.edgeNode(0); edge >= 0 {
 			e.leaveAlong(&e.Func.Edges[edge], next)
 		} else {
-			e.emitBlock(&e.Func.Blocks[n], next)
+			e.emitBlock(n, next)
 		}
 	}
 	if open != 0 {
@@ -102,17 +105,22 @@ func (e *Emitter) emitNodes(alignLoops bool) {
 	}
 }
 
-func (e *Emitter) emitBlock(block *mach.Block, next Label) {
-	f := e.Func
+func (e *Emitter) emitBlock(b int32, next Label) {
+	f, block := e.Func, &e.Func.Blocks[b]
 	e.block = block
-	e.emitMoves(entryMoves(f, block))
+	if entryMoves(f, block).Len() > 0 {
+		e.emitMoves(&f.Edges[f.Preds[block.Preds.Start]])
+	}
+	e.step(debuginfo.EnterBlock, b)
 	moves := mach.Of(f.Moves, block.Moves)
 	for i := block.Insts.Start; i < block.Insts.End; i++ {
 		in := &f.Insts[i]
 		e.Listing.at(in.Pos)
 		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
+			e.step(debuginfo.BlockMove, block.Moves.End-int32(len(moves)))
 			e.target.Move(e, moves[0], e.flagsAreLive(i))
 		}
+		e.step(debuginfo.Inst, i)
 		if in.Op != mach.Nop && in.Traits&mach.Conditional == 0 {
 			e.target.Inst(e, in)
 		}
@@ -142,13 +150,15 @@ func (e *Emitter) flagsAreLive(i int32) bool {
 }
 
 func (e *Emitter) leaveAlong(edge *mach.Edge, next Label) {
-	e.emitMoves(edge.Moves)
+	e.emitMoves(edge)
 	e.jumpUnless(next, Label(e.layout.nodes[edge.To].forward))
 }
 
-func (e *Emitter) emitMoves(moves mach.Range) {
-	for _, m := range mach.Of(e.Func.Moves, moves) {
-		e.target.Move(e, m, false)
+func (e *Emitter) emitMoves(edge *mach.Edge) {
+	e.step(debuginfo.LeaveBlock, edge.From)
+	for i := edge.Moves.Start; i < edge.Moves.End; i++ {
+		e.step(debuginfo.EdgeMove, i)
+		e.target.Move(e, e.Func.Moves[i], false)
 	}
 }
 
@@ -228,7 +238,7 @@ func (e *Emitter) RelocateVia(via Via, kind RefKind, symbol ssa.Symbol, addend i
 // UniqueNumber stands, in inline assembly, for a number that differs in each copy of it.
 const UniqueNumber = "\x00"
 
-// Verbatim lists inline assembly, which has no bytes here.
+// Verbatim lists inline assembly, for which one byte stands here, so that it has an offset of its own.
 func (e *Emitter) Verbatim(text string) {
 	if strings.TrimSpace(text) == "" {
 		return
@@ -237,6 +247,7 @@ func (e *Emitter) Verbatim(text string) {
 		e.List(Work{Cost: Cost{MicroOps: 1}}, func() string { return text })
 		e.Listing.Lines[len(e.Listing.Lines)-1].Verbatim = true
 	}
+	e.Bytes = append(e.Bytes, 0)
 }
 
 // SetDepth notes the distance from SP to the caller's SP, from here on.

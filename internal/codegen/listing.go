@@ -28,7 +28,7 @@ type Line struct {
 	Kind     LineKind
 	Label    Label
 	Text     string // of an instruction, in the syntax of the target's assembler
-	Verbatim bool   // the text is inline assembly, and has no bytes
+	Verbatim bool   // the text is inline assembly, and its bytes mean nothing
 	Remark   string
 	Offset   int
 	Bytes    []byte

@@ -167,6 +167,9 @@ func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 	if b == ssa.Entry {
 		first := len(out.Insts)
 		s.receiveParams()
+		for i := first; i < len(out.Insts); i++ {
+			out.Insts[i].Source = ssa.NoValue
+		}
 		slices.Reverse(out.Insts[first:])
 	}
 	block.Insts.End = int32(len(out.Insts))
@@ -239,7 +242,7 @@ func (s *Selector) Current() ssa.Value { return cmp.Or(s.inner, s.root) }
 // Emit adds an instruction, after those already added for the current root.
 func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
 	out := s.Out
-	in.Pos, in.Operands.Start = s.Func.Pos[s.root], int32(len(out.Operands))
+	in.Pos, in.Source, in.Operands.Start = s.Func.Pos[s.root], s.root, int32(len(out.Operands))
 	out.Operands = append(out.Operands, operands...)
 	in.Operands.End = int32(len(out.Operands))
 	out.Insts = append(out.Insts, in)

@@ -40,7 +40,7 @@ const smallFunction = 1 << 15
 func BuildSSA(c *Context) {
 	f := c.Func
 	f.RemoveUnreachable()
-	if len(f.Vars) == 0 {
+	if len(f.Vars) == 0 && f.Debug == nil {
 		return
 	}
 	s := &c.ssaBuilder
@@ -64,6 +64,7 @@ func BuildSSA(c *Context) {
 			c.Record.Decide("left %d of %d variables in the frame: %s was reached", len(left), len(f.Vars), ssaWorkLimit.Name)
 		}
 	}
+	s.bindPieces()
 	s.rename()
 	f.Vars = f.Vars[:0]
 }

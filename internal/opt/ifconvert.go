@@ -96,6 +96,7 @@ func (p *ifConverter) convert(b ssa.Block) bool {
 		for _, v := range insts {
 			f.Home[v], f.Inst(v).Flags = b, 0
 		}
+		f.Disown(insts...)
 		block.Insts = append(block.Insts, insts...)
 	}
 	p.args = append(p.args[:0], yes.last.Args...)

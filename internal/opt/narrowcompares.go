@@ -23,6 +23,7 @@ func NarrowCompares(c *Context) {
 		return
 	}
 	c.demanded.Compute(f)
+	distrustUnreadBits(f, &c.demanded, func(in *ssa.Inst) bool { return in.Op == ssa.OpCmp })
 	for b := range f.Blocks {
 		for _, v := range f.Blocks[b].Insts {
 			if in := f.Inst(v); in.Op == ssa.OpCmp && c.demanded.Of(v) <= ssa.I8.Mask() {

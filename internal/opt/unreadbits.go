@@ -29,6 +29,7 @@ func DropUnreadMasks(c *Context) {
 		return
 	}
 	demanded.Compute(f)
+	distrustUnreadBits(f, demanded, func(in *ssa.Inst) bool { return isMask(in) || in.Op.Info().Form == ssa.FormLoad })
 	for _, b := range f.Dominators().Order {
 		block := f.Block(b)
 		kept := block.Insts[:0]
@@ -53,10 +54,17 @@ func DropUnreadMasks(c *Context) {
 
 func hasMask(f *ssa.Func) bool {
 	for i := range f.Insts {
-		switch f.Insts[i].Op {
-		case ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpSExtLow, ssa.OpSExt, ssa.OpZExt:
+		if isMask(&f.Insts[i]) {
 			return true
 		}
+	}
+	return false
+}
+
+func isMask(in *ssa.Inst) bool {
+	switch in.Op {
+	case ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpSExtLow, ssa.OpSExt, ssa.OpZExt:
+		return true
 	}
 	return false
 }

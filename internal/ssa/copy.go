@@ -6,6 +6,25 @@ import (
 	"github.com/honejit/hone/internal/dense"
 )
 
+// Clone returns a copy of f, with the same handles, whose lists share a few allocations.
+func (f *Func) Clone() *Func {
+	clone := &Func{Module: f.Module, Blocks: make([]BlockData, len(f.Blocks)), Edges: make([]EdgeData, len(f.Edges))}
+	var values dense.Arena[Value]
+	var edges dense.Arena[Edge]
+	for i := range f.Blocks {
+		from := &f.Blocks[i]
+		clone.Blocks[i] = BlockData{
+			Params: values.Alloc(len(from.Params)), Insts: values.Alloc(len(from.Insts)),
+			Preds: edges.Alloc(len(from.Preds)), Succs: edges.Alloc(len(from.Succs)),
+		}
+	}
+	for i := range f.Edges {
+		clone.Edges[i].Args = values.Alloc(len(f.Edges[i].Args))
+	}
+	clone.CopyFrom(f)
+	return clone
+}
+
 // CopyFrom makes f a copy of other, with the same handles, in f's own storage.
 func (f *Func) CopyFrom(other *Func) {
 	f.Reset(other.Name, other.Signature, other.Pointer)
@@ -24,6 +43,7 @@ func (f *Func) CopyFrom(other *Func) {
 	f.floating.entries = append(f.floating.entries[:0], other.floating.entries...)
 	f.floating.members = append(f.floating.members, other.floating.members...)
 	f.vectorAt = maps.Clone(other.vectorAt)
+	f.Debug = other.Debug.clone()
 
 	f.Blocks = f.Blocks[:0]
 	for _, block := range other.Blocks {

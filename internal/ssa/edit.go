@@ -20,6 +20,9 @@ func (f *Func) AddEdge(from, to Block, args []Value) Edge {
 
 // Redirect points e at another block. The caller mends its arguments.
 func (f *Func) Redirect(e Edge, to Block) {
+	if old := f.Edges[e].To; f.Debug != nil && old != to {
+		f.distrustParams(old)
+	}
 	f.detach(e)
 	f.attach(e, to)
 }
@@ -32,7 +35,8 @@ func (f *Func) SplitEdge(e Edge) Block {
 	onward := f.AddEdge(middle, old.To, old.Args)
 	f.Edges[onward].Weight = old.Weight
 	f.Edges[e].Args = old.Args[:0]
-	f.Redirect(e, middle)
+	f.detach(e)
+	f.attach(e, middle)
 
 	block := &f.Blocks[middle]
 	block.Weight = old.Weight
@@ -74,6 +78,9 @@ func (f *Func) MoveSuccs(from, to Block) {
 
 // RemoveBlock empties b and removes the edges out of it.
 func (f *Func) RemoveBlock(b Block) {
+	if f.Debug != nil {
+		f.disownBlock(b)
+	}
 	f.RemoveSuccs(b)
 	block := &f.Blocks[b]
 	block.Params, block.Insts = block.Params[:0], block.Insts[:0]

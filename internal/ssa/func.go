@@ -18,6 +18,7 @@ type Func struct {
 	Signature *Signature
 	Pointer   Type
 	Module    *Module // nil unless a system linker will see the code; Reset keeps it
+	Debug     *Debug  // nil unless debug information is wanted
 	// Restricted has bit i set if bytes that are reached through parameter i, and
 	// that change while the function runs, are reached in no other way.
 	Restricted uint64
@@ -77,7 +78,7 @@ type Vector [16]byte
 
 // Reset empties f and gives it an entry block, keeping its storage.
 func (f *Func) Reset(name string, signature *Signature, pointer Type) {
-	f.Name, f.Signature, f.Pointer = name, signature, pointer
+	f.Name, f.Signature, f.Pointer, f.Debug = name, signature, pointer, nil
 	f.Insts = append(f.Insts[:0], Inst{})
 	f.Pos = append(f.Pos[:0], 0)
 	f.Home = append(f.Home[:0], NoBlock)

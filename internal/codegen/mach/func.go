@@ -124,6 +124,7 @@ type Inst struct {
 	Disp     int32
 	Symbol   ssa.Symbol
 	Pos      ssa.Pos
+	Source   ssa.Value // the instruction that it was selected for; NoValue if it receives the parameters
 	Operands Range
 	Imm      int64
 }

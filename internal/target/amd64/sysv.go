@@ -35,6 +35,15 @@ func (*target) CRegisters(framePointer bool) *mach.Registers {
 // dwarfNumbers is indexed by general register.
 var dwarfNumbers = [...]uint8{0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15}
 
+// DwarfNumber implements [codegen.CTarget].
+func (*target) DwarfNumber(r mach.Reg) uint8 {
+	const xmm0 = 17
+	if r.Class() == mach.Vector {
+		return xmm0 + r.Number()
+	}
+	return dwarfNumbers[r]
+}
+
 // ClearHigh implements [codegen.CTarget].
 func (s *selector) ClearHigh(shared *codegen.Selector, x mach.VReg) mach.VReg {
 	s.Selector = shared

@@ -1,0 +1,221 @@
+package ssa
+
+import (
+	"maps"
+	"slices"
+)
+
+// Debug ties a function to its source, for a debugger.
+//
+// It lies wholly beside the code: it adds no instruction, value or use, so no
+// pass can decide differently because of it. Nor does a pass have to keep it up.
+// Each instruction has a [Point], which says what the source's variables hold
+// where the instruction was written. That stays true whatever becomes of the
+// blocks around it, and of the values: one that is replaced is followed, and
+// one that is removed is computed again by the debugger, or is not shown.
+//
+// The few changes that need a word are in debug_edit.go.
+type Debug struct {
+	Points    []Point // by Value, and may be short; that of NoValue is the function's entry
+	Scopes    []Scope // the first is the function's; each follows its parent
+	Variables []Variable
+	Pieces    []Piece
+	Notes     []Note // in the order of their instructions, until SSA construction turns them into states
+	Bound     int    // how many of the pieces have been through SSA construction
+
+	statements []statement
+	nodes      []stateNode      // by State
+	ghosts     []Inst           // by Value, counting down from firstGhost
+	unreliable map[Value]uint64 // the bits of a value that may differ from what the source computes
+	homes      map[Value]int32  // the variable at each address, when last settled
+	settled    Value            // the next value, when last settled
+}
+
+// Point is the place in the source's execution that an instruction belongs to. The zero Point is none.
+type Point struct {
+	Statement Statement
+	Pos       Pos
+	Scope     int32
+	State     State
+	Quiet     bool // a debugger should not stop here when it steps by line
+}
+
+// Statement numbers the statements of a function, inlined ones included.
+type Statement int32
+
+// The statements that every function has.
+const (
+	NoStatement Statement = iota
+	Prologue              // puts the parameters in their places
+)
+
+// Scope is a function, an inlined call or a block.
+type Scope struct {
+	Source any // the front end's name for the function or the block
+	Parent int32
+	IsCall bool
+	Call   Pos
+}
+
+// Variable is a variable of the source, in one scope.
+type Variable struct {
+	Source any // the front end's name for it
+	Scope  int32
+	Size   int64
+	Home   Value // the address of the bytes that no piece speaks for, if they have one
+	Lost   bool  // its value cannot be told anywhere
+
+	overlays int
+}
+
+// Piece is some bytes of a variable, which a [State] binds to the low bytes of a value.
+type Piece struct {
+	Kind         PieceKind
+	Variable     int32
+	Var          Var // that holds it, unless it is an overlay
+	Offset, Size int64
+}
+
+// PieceKind says how a piece comes by its bindings, and what they mean.
+type PieceKind uint8
+
+// The kinds of piece. All but an overlay are unknown where they are unbound.
+const (
+	Whole    PieceKind = iota // is bound by notes
+	Indirect                  // is bound by notes, to its address
+	Fragment                  // is split from a slot, and bound by each OpSetVar
+	Overlay                   // covers the variable's home and its other pieces, where it is bound
+)
+
+// Note binds a piece, or unbinds it with NoValue. A [Builder] drops most writes of variables, so they cannot serve.
+type Note struct {
+	Before    Value
+	Statement Statement
+	Piece     int32
+	Value     Value
+}
+
+// Values that only debug information has.
+const (
+	// Unknown is a value that cannot be told.
+	Unknown Value = -1
+	// Ghosts are what an inlined function's variables need of the values that were not copied.
+	firstGhost Value = -2
+)
+
+type statement struct {
+	first Value // the next value, when it began
+	pos   Pos
+	scope int32
+}
+
+// StartDebug gives debug information to a function that was just reset, and begins its [Prologue].
+func (f *Func) StartDebug(source any, pos Pos) {
+	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}}
+	f.Debug.statements = []statement{NoStatement: {}, Prologue: {pos: pos}}
+}
+
+// AddScope adds a scope, and returns its number.
+func (d *Debug) AddScope(s Scope) int32 { return appended(&d.Scopes, s) }
+
+// AddVariable adds a variable, and returns its number.
+func (d *Debug) AddVariable(v Variable) int32 { return appended(&d.Variables, v) }
+
+// AddPiece adds a piece, and returns its number.
+func (d *Debug) AddPiece(p Piece) int32 { return appended(&d.Pieces, p) }
+
+func appended[T any](list *[]T, x T) int32 {
+	*list = append(*list, x)
+	return int32(len(*list) - 1)
+}
+
+// BeginStatement says that the instructions built from now on are those of another statement.
+func (f *Func) BeginStatement(pos Pos, scope int32) {
+	f.Debug.statements = append(f.Debug.statements, statement{Value(len(f.Insts)), pos, scope})
+}
+
+// Bind notes that a piece holds v, from the next instruction that is built.
+func (f *Func) Bind(piece int32, v Value) {
+	d := f.Debug
+	d.Notes = append(d.Notes, Note{Value(len(f.Insts)), Statement(len(d.statements) - 1), piece, v})
+}
+
+// BindOnEntry notes that a piece holds v when the function begins. It comes before any call of Bind.
+func (f *Func) BindOnEntry(piece int32, v Value) {
+	f.Debug.Notes = append(f.Debug.Notes, Note{Piece: piece, Value: v})
+}
+
+// FinishDebug gives points to the instructions, once the front end has built them all.
+func (f *Func) FinishDebug() {
+	d := f.Debug
+	d.Points = make([]Point, len(f.Insts))
+	d.Points[NoValue] = Point{Statement: Prologue, Pos: d.statements[Prologue].pos}
+	notes, current, began := d.Notes, Prologue, Entry
+	for v := range Value(len(f.Insts)) {
+		if f.Home[v] == NoBlock || f.Insts[v].Op == OpParam {
+			continue
+		}
+		for ; len(notes) > 0 && notes[0].Before <= v; notes = notes[1:] {
+			notes[0].Before = v
+		}
+		for int(current+1) < len(d.statements) && d.statements[current+1].first <= v {
+			current, began = current+1, f.Home[v]
+		}
+		s := d.statements[current]
+		point := Point{Statement: current, Pos: f.Pos[v], Scope: s.scope, Quiet: s.pos == 0}
+		// A jump out of a block in which nothing began only joins the ways through a statement.
+		if isJump := f.Insts[v].Op == OpJump; isJump || current == Prologue {
+			point.Pos, point.Quiet = s.pos, point.Quiet || isJump && f.Home[v] != began
+		}
+		d.Points[v] = point
+	}
+	d.settled = Value(len(f.Insts))
+}
+
+// PointOf returns the point of an instruction.
+func (d *Debug) PointOf(v Value) Point {
+	if int(v) < len(d.Points) {
+		return d.Points[v]
+	}
+	return Point{}
+}
+
+// Meaning returns what computes a value that debug information names, which
+// may be in no block. It returns Unknown unless all the bits needed are right.
+func (f *Func) Meaning(v Value, needed uint64) (Value, *Inst) {
+	d := f.Debug
+	for v != NoValue && v != Unknown && d.unreliable[v]&needed == 0 {
+		if v <= firstGhost {
+			return v, &d.ghosts[firstGhost-v]
+		}
+		in := &f.Insts[v]
+		if in.Op != OpAlias {
+			return v, in
+		}
+		v = in.Args[0]
+	}
+	return Unknown, nil
+}
+
+// Mask returns the bits of its value that a piece reads.
+func (p *Piece) Mask() uint64 {
+	if p.Kind == Indirect || p.Size >= 8 {
+		return AllBits
+	}
+	return 1<<(8*p.Size) - 1
+}
+
+// AllBits is the mask of a whole value.
+const AllBits = ^uint64(0)
+
+func (d *Debug) clone() *Debug {
+	if d == nil {
+		return nil
+	}
+	return &Debug{
+		Points: slices.Clone(d.Points), Scopes: slices.Clone(d.Scopes), Variables: slices.Clone(d.Variables),
+		Pieces: slices.Clone(d.Pieces), Notes: slices.Clone(d.Notes), Bound: d.Bound,
+		statements: slices.Clone(d.statements), nodes: slices.Clone(d.nodes), ghosts: slices.Clone(d.ghosts),
+		unreliable: maps.Clone(d.unreliable), homes: d.homes, settled: d.settled,
+	}
+}
