@@ -273,3 +273,31 @@ func BenchmarkInstantiate(b *testing.B) {
 		e.ok(instance.Close())
 	}
 }
+
+func TestGuestNamesCannotForgeLines(t *testing.T) {
+	e := env{t, nil}
+	_, err := e.call(e.instantiate(`(func (export "é\n\1b[0m") unreachable)`), "é\n\x1b[0m")
+	if err == nil || !strings.HasSuffix(err.Error(), "\n\tin é??[0m") {
+		t.Errorf("got %q", err)
+	}
+}
+
+// The first wait for an instance races with an unlock that has no fence.
+func TestFirstWaiterIsWoken(t *testing.T) {
+	e := env{t, nil}
+	module := e.compile(`(func (export "f"))`)
+	ctx, cancel := context.WithTimeout(e.Context(), time.Minute)
+	defer cancel()
+	for range 2000 {
+		f := must(wasm.Func0[wasm.Void](e.start(module), "f"))
+		var callers sync.WaitGroup
+		for range 2 {
+			callers.Go(func() {
+				for range 200 {
+					must(f(ctx))
+				}
+			})
+		}
+		callers.Wait()
+	}
+}

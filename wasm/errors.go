@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -50,7 +51,11 @@ type Trap struct {
 
 // Error returns the reason, and then the backtrace, one function a line.
 func (t *Trap) Error() string {
-	return strings.Join(append([]string{"trap: " + t.Code.Error()}, t.Backtrace...), "\n\tin ")
+	lines := []string{"trap: " + t.Code.Error()}
+	for _, name := range t.Backtrace {
+		lines = append(lines, engine.Printable(name))
+	}
+	return strings.Join(lines, "\n\tin ")
 }
 
 // Unwrap returns the code.

@@ -87,7 +87,7 @@ func (in *Instance) lock(ctx context.Context) (*group, error) {
 func (in *Instance) unlock() {
 	g := in.root()
 	if g.depth--; g.depth == 0 {
-		// A fence is a sixth of a call's time, so only a group that has had a waiter pays for one.
+		// A fence is an eighth of a call's time, so only a group that has had a waiter pays for one.
 		if native.StoreRelease(&g.holder, free); g.wakeUp.Load() != nil {
 			g.holder.Add(0) // the fence
 			g.wakeOne()

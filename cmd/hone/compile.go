@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/honejit/hone/internal/outfile"
 	"github.com/honejit/hone/wasm"
@@ -20,7 +19,7 @@ func (c *compileCommand) Run() error {
 	if err := checkOutput(c.Output, c.File); err != nil {
 		return err
 	}
-	source, err := os.ReadFile(c.File)
+	source, err := readInput(context.Background(), c.File)
 	if err != nil {
 		return inFile(c.File, err)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // withCPUProfile writes a profile of run to path, however that ends.
-func withCPUProfile(ctx context.Context, path string, run func(context.Context) error) error {
+func withCPUProfile(path string, run func() error) error {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return inFile(path, errors.Unwrap(err)) // now, rather than after a long run
 	}
@@ -24,11 +24,7 @@ func withCPUProfile(ctx context.Context, path string, run func(context.Context) 
 	if err != nil {
 		return err
 	}
-	ctx = untilSignal(ctx)
-	err = run(ctx)
-	if status, signalled := context.Cause(ctx).(exitStatus); signalled {
-		err = status
-	}
+	err = run()
 	if failure := cmp.Or(stop(), inFile(path, outfile.Write(path, profile.Bytes()))); failure != nil {
 		if err == nil || err == exitStatus(0) {
 			return failure

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -47,23 +45,39 @@ func (c *runCommand) Validate() error {
 
 // Run handles no signal unless it has a profile to write, so Ctrl-C ends the process as it would end a native program.
 func (c *runCommand) Run() error {
-	if c.CPUProfile == "" {
-		return c.runInTime(context.Background())
+	ctx := context.Background()
+	if c.CPUProfile != "" {
+		if err := checkOutput(c.CPUProfile, c.Command[0]); err != nil {
+			return err
+		}
+		ctx = untilSignal(ctx)
 	}
-	if err := checkOutput(c.CPUProfile, c.Command[0]); err != nil {
-		return err
-	}
-	return withCPUProfile(context.Background(), c.CPUProfile, c.runInTime)
-}
-
-// runInTime applies the timeout, and puts the outcome in the command's terms.
-func (c *runCommand) runInTime(ctx context.Context) error {
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
-	err := c.run(ctx)
+	options := c.options()
+	options.PerfMap = c.PerfMap
+	module, err := load(ctx, c.Command[0], options)
+	run := func() error {
+		if err == nil {
+			err = c.run(ctx, module)
+		}
+		return c.outcome(ctx, err)
+	}
+	// If the module is no good, the command line is probably wrong, and no file should be replaced.
+	if c.CPUProfile == "" || err != nil && ctx.Err() == nil {
+		return run()
+	}
+	return withCPUProfile(c.CPUProfile, run)
+}
+
+// outcome puts the error of a run in the command's terms.
+func (c *runCommand) outcome(ctx context.Context, err error) error {
+	if status, signalled := context.Cause(ctx).(exitStatus); signalled {
+		return status
+	}
 	if exit, ok := errors.AsType[*wasi.ExitError](err); ok {
 		return exitStatus(exit.Status)
 	}
@@ -73,16 +87,7 @@ func (c *runCommand) runInTime(ctx context.Context) error {
 	return inFile(c.Command[0], err)
 }
 
-func (c *runCommand) run(ctx context.Context) error {
-	options := c.options()
-	options.PerfMap = c.PerfMap
-	if isC(c.Command[0]) {
-		return c.runC(ctx)
-	}
-	module, err := load(ctx, c.Command[0], options)
-	if err != nil {
-		return err
-	}
+func (c *runCommand) run(ctx context.Context, module *wasm.Module) error {
 	config := c.config()
 	if c.Invoke != nil {
 		config.Args = c.Command[:1]
@@ -111,42 +116,4 @@ func (c *runCommand) config() *wasi.Config {
 		config.Mounts = append(config.Mounts, dir.mount())
 	}
 	return config
-}
-
-var errDisguised = errors.New("this is precompiled native code, though its name says WebAssembly; if you trust it, rename it to end in .hone")
-
-// load compiles a module, or maps it if its contents say that it is precompiled.
-// A name that promises WebAssembly promises the sandbox, so it never runs as native code.
-func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module, error) {
-	extension := strings.ToLower(filepath.Ext(path))
-	mayBeNative := extension != ".wasm" && extension != ".wat"
-	if mayBeNative && isPrecompiledFile(path) {
-		return wasm.LoadPrecompiledFile(ctx, path, options)
-	}
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	switch {
-	case !wasm.IsPrecompiled(source):
-		return wasm.Compile(ctx, source, options)
-	case mayBeNative:
-		return wasm.LoadPrecompiled(ctx, source, options)
-	}
-	return nil, errDisguised
-}
-
-// isPrecompiledFile looks only at regular files: a pipe can be neither read twice nor mapped.
-func isPrecompiledFile(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	header := make([]byte, 16)
-	_, err = io.ReadFull(file, header)
-	return err == nil && wasm.IsPrecompiled(header)
 }

@@ -3,9 +3,7 @@ package engine
 import (
 	"fmt"
 	"os"
-	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -27,7 +25,7 @@ func (p *Program) AddToPerfMap() error {
 	var lines []byte
 	for symbol, span := range c.image.Funcs {
 		// perf skips a name of fewer than three bytes.
-		lines = fmt.Appendf(lines, "%x %x %-3s\n", c.start+uint64(span.Start), span.End-span.Start, printable(c.name(ssa.Symbol(symbol))))
+		lines = fmt.Appendf(lines, "%x %x %-3s\n", c.start+uint64(span.Start), span.End-span.Start, Printable(c.name(ssa.Symbol(symbol))))
 	}
 	file, err := perfMap()
 	if err == nil {
@@ -37,14 +35,4 @@ func (p *Program) AddToPerfMap() error {
 		return fmt.Errorf("write the perf map: %w", err)
 	}
 	return nil
-}
-
-// printable keeps a guest's name from ending its line, or steering a terminal.
-func printable(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return '?'
-	}, name)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
@@ -118,4 +119,14 @@ func appendName(names []string, holder *code, address uint64) []string {
 		return append(names, name)
 	}
 	return names
+}
+
+// Printable keeps a guest's name from ending its line, or steering a terminal.
+func Printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return '?'
+	}, name)
 }
