@@ -3,6 +3,7 @@ package compile
 import (
 	"math"
 
+	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -13,29 +14,33 @@ var (
 	runLimit      = tuning.NewNumber("bisect.pass-runs", math.MaxInt32, "Make only the first so many runs of optional passes, counted function by function")
 )
 
-// pipeline returns the passes for the function being compiled.
-func (w *worker) pipeline() []*pass {
-	if limit := functionLimit.Value(w.options.Settings); int64(w.symbol) >= int64(limit) {
-		return pipelines[O0]
+// levelOf returns how hard to optimize a function.
+func (w *worker) levelOf(symbol ssa.Symbol) Level {
+	if limit := functionLimit.Value(w.options.Settings); int64(symbol) >= int64(limit) {
+		return O0
 	}
-	return pipelines[w.options.Level]
+	return w.options.Level
 }
 
 // runsBefore returns how many runs of optional passes the functions before this one count for.
-func (w *worker) runsBefore() (runs int64) {
-	for _, p := range pipelines[w.options.Level] {
-		if p.knob != nil {
-			runs += int64(w.symbol)
+func (w *worker) runsBefore() int64 {
+	return int64(w.symbol) * w.countOptional(pipelines[w.options.Level])
+}
+
+func (w *worker) countOptional(passes []*pass) (count int64) {
+	for _, p := range passes {
+		if p.knob != nil && w.needs(p) {
+			count++
 		}
 	}
-	return runs
+	return count
 }
 
 // skips reports whether a pass is not to run. It counts an optional one even
 // if that is off, so that turning a pass off does not renumber the others.
 func (w *worker) skips(p *pass) bool {
-	if p.knob == nil {
-		return false
+	if p.knob == nil || !w.needs(p) {
+		return !w.needs(p)
 	}
 	w.runs++
 	cutOff := w.runs > int64(runLimit.Value(w.options.Settings))

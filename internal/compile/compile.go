@@ -64,7 +64,7 @@ func Compile(ctx context.Context, unit Unit, options Options) (*Image, error) {
 	err := eachFunc(ctx, unit, &options, func(w *worker) func(ssa.Symbol) error {
 		var store codeStore
 		return func(symbol ssa.Symbol) error {
-			err := w.compile(symbol, nil)
+			err := w.compile(symbol, false, nil)
 			if err == nil {
 				functions[symbol] = store.keep(w.code)
 			}

@@ -69,7 +69,7 @@ type PassRun struct {
 // NewInspector returns an inspector. The platform must have a back end.
 func NewInspector(unit Unit, options Options) *Inspector {
 	i := new(Inspector)
-	i.w.reset(unit, &options)
+	i.w.reset(unit, &options, newLibrary(unit, &options))
 	return i
 }
 
@@ -94,7 +94,7 @@ func (i *Inspector) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
 			i.AfterPass(run)
 		}
 	}
-	err := i.w.compile(symbol, afterPass)
+	err := i.w.compile(symbol, true, afterPass)
 	return i.w.code, err
 }
 

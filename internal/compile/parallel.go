@@ -23,6 +23,7 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 		return fmt.Errorf("compiling for %s: %w", options.Platform.Arch, errors.ErrUnsupported)
 	}
 	order, work := schedule(unit)
+	library := newLibrary(unit, options)
 	var (
 		next    atomic.Int64
 		mutex   sync.Mutex
@@ -32,7 +33,7 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 	lowest.Store(int64(len(order)))
 	run := func() {
 		w := new(worker)
-		w.reset(unit, options)
+		w.reset(unit, options, library)
 		job := newJob(w)
 		for i := next.Add(1) - 1; i < int64(len(order)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 			symbol := order[i]

@@ -1,7 +1,10 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/honejit/hone/internal/opt"
+	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -13,6 +16,8 @@ type pass struct {
 	knob *tuning.Switch
 	// yields says what the pass leaves behind, and so how to check and show it.
 	yields stage
+	// modular marks a pass that only a [Modular] unit has work for.
+	modular bool
 }
 
 type stage uint8
@@ -37,10 +42,23 @@ func optional(name string, run func(*opt.Context), help string) *pass {
 	return p
 }
 
+func modular(p *pass) *pass {
+	p.modular = true
+	return p
+}
+
+func (w *worker) needs(p *pass) bool { return !p.modular || w.library != nil }
+
 var (
 	translate          = &pass{name: "translate", run: func(w *worker) error { return w.translate(w.symbol, &w.ir) }}
 	buildSSA           = required("build-ssa", opt.BuildSSA)
 	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
+	inlineRequired     = modular(required("inline-required", opt.InlineRequired))
+	inline             = modular(optional("inline", opt.Inline, "Replace calls by the code of their callees"))
+	inlineAgain        = modular(optional("inline-again", opt.InlineAgain, "Inline the calls that folding has made direct"))
+	splitAggregates    = optional("split-aggregates", opt.SplitAggregates, "Replace stack slots whose address does not escape by SSA values")
+	splitAgain         = modular(optional("split-again", opt.SplitAggregates, "Split the slots whose indexes folding has made constant"))
+	foldAgain          = modular(optional("fold-again", opt.FoldAgain, "Fold the code that other passes have made since"))
 	foldShifts         = optional("fold-shifts", opt.FoldShifts, "At -O0, recognize rotates and strip the masks of shift counts")
 	fold               = optional("fold", opt.Fold, "Simplify instructions, and share equal values and loads")
 	propagateConstants = optional("propagate-constants", opt.PropagateConstants, "Find values that are constant on every path that can run")
@@ -63,13 +81,28 @@ var (
 // pipelines lists the passes of each level.
 var pipelines = [...][]*pass{
 	O0: {
-		translate, buildSSA, widenSmallIntegers, foldShifts, removeDeadCode, narrowCompares,
+		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	O2: {
-		translate, threadDispatch, buildSSA, widenSmallIntegers, fold, propagateConstants, eliminateStores,
+		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, splitAggregates, fold, propagateConstants,
+		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs,
 		hoistInvariants, reduceAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
+}
+
+// lastSharedPass ends, for each level, the passes that make a function as its callers inline it.
+var lastSharedPass = [...]*pass{O0: inlineRequired, O2: simplifyGraph}
+
+// pipelinePart is some consecutive passes, and those that come before them.
+type pipelinePart struct{ before, passes []*pass }
+
+// stagesOf divides the passes for a function after the last that its callers share.
+func (w *worker) stagesOf(symbol ssa.Symbol) (early, late pipelinePart) {
+	level := w.levelOf(symbol)
+	passes := pipelines[level]
+	shared := slices.Index(passes, lastSharedPass[level]) + 1
+	return pipelinePart{nil, passes[:shared]}, pipelinePart{passes[:shared], passes[shared:]}
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -18,6 +19,7 @@ import (
 type Func struct {
 	codegen.Code
 	Listing *codegen.Listing // if one was asked for
+	Debug   *debuginfo.Func  // if the IR had debug information
 }
 
 // Demand says which functions of a unit to compile.
@@ -36,7 +38,7 @@ func Reachable(ctx context.Context, unit Unit, options Options, demand Demand) (
 	if !HasBackEnd(options.Platform.Arch) {
 		return nil, fmt.Errorf("compiling for %s: %w", options.Platform.Arch, errors.ErrUnsupported)
 	}
-	q := &demandQueue{unit: unit, demand: demand, funcs: make([]*Func, unit.NumFuncs())}
+	q := &demandQueue{unit: unit, library: newLibrary(unit, &options), demand: demand, funcs: make([]*Func, unit.NumFuncs())}
 	q.changed.L = &q.mutex
 	for symbol := range ssa.Symbol(len(q.funcs)) {
 		q.work += unit.Size(symbol)
@@ -54,9 +56,10 @@ func Reachable(ctx context.Context, unit Unit, options Options, demand Demand) (
 
 // demandQueue holds the functions that are wanted and not yet begun.
 type demandQueue struct {
-	unit   Unit
-	demand Demand
-	work   int // of the whole unit
+	unit    Unit
+	library *library
+	demand  Demand
+	work    int // of the whole unit
 
 	mutex        sync.Mutex
 	changed      sync.Cond
@@ -84,7 +87,7 @@ func (q *demandQueue) want(symbol ssa.Symbol) {
 func (q *demandQueue) serve(ctx context.Context, options *Options) {
 	var store codeStore
 	w := new(worker)
-	w.reset(q.unit, options)
+	w.reset(q.unit, options, q.library)
 	for symbol, f := q.take(); f != nil; symbol, f = q.take() {
 		if q.demand.ListingName != nil {
 			f.Listing = &codegen.Listing{FuncName: q.demand.ListingName}
@@ -92,10 +95,10 @@ func (q *demandQueue) serve(ctx context.Context, options *Options) {
 		}
 		err := ctx.Err()
 		if err == nil {
-			err = w.compile(symbol, nil)
+			err = w.compile(symbol, false, nil)
 		}
 		if err == nil {
-			f.Code = store.keep(w.code)
+			f.Code, f.Debug = store.keep(w.code), w.debug
 		}
 		q.done(symbol, &f.Code, err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/regalloc"
@@ -19,6 +20,7 @@ import (
 type worker struct {
 	unit      Unit
 	options   *Options
+	library   *library // nil if nothing is to be inlined
 	translate Translator
 	target    codegen.Target
 
@@ -27,6 +29,7 @@ type worker struct {
 	ir      ssa.Func
 	machine mach.Func
 	code    *codegen.Code
+	debug   *debuginfo.Func
 	record  tuning.Record
 	clock   passClock
 
@@ -38,10 +41,14 @@ type worker struct {
 	emitter   codegen.Emitter
 }
 
-func (w *worker) reset(unit Unit, options *Options) {
-	*w = worker{unit: unit, options: options, translate: unit.NewTranslator()}
+func (w *worker) reset(unit Unit, options *Options, library *library) {
+	*w = worker{unit: unit, options: options, library: library, translate: unit.NewTranslator()}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record}
+	if library != nil {
+		w.context.Library = &shelf{library: library, w: w}
+	}
+	w.record.Reset()
 }
 
 // InternalError is a fault in the compiler, rather than in its input.
@@ -57,19 +64,39 @@ func (e *InternalError) Error() string {
 func (e *InternalError) Unwrap() error { return e.Err }
 
 // compile runs the pipeline on a function, and leaves the result in w.code. If
-// afterPass is set, it is told of each pass that ran and the time it took.
-func (w *worker) compile(symbol ssa.Symbol, afterPass func(*pass, time.Duration)) (err error) {
+// afterPass is set, it is told of each pass that ran and the time it took. Unless
+// it is inspecting, it skips the passes whose result the library has.
+func (w *worker) compile(symbol ssa.Symbol, inspecting bool, afterPass func(*pass, time.Duration)) error {
+	explaining := w.record.Explaining
+	w.record.Explaining = false
+	body := w.library.prepare(w, symbol)
+	w.record.Explaining = explaining
+	w.record.Reset()
+	early, late := w.stagesOf(symbol)
+	if body == nil || inspecting {
+		if err := w.runPasses(symbol, early, afterPass); err != nil {
+			return err
+		}
+	}
+	if body != nil {
+		w.ir.CopyFrom(body.Func)
+		w.ir.Module = body.Func.Module
+	}
+	return w.runPasses(symbol, late, afterPass)
+}
+
+// runPasses runs a part of the pipeline.
+func (w *worker) runPasses(symbol ssa.Symbol, part pipelinePart, afterPass func(*pass, time.Duration)) (err error) {
 	internal := func(err error) error { return &InternalError{w.unit.Name(symbol), w.record.Pass, err} }
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = internal(fmt.Errorf("%v\n%s", cause, debug.Stack()))
-			w.reset(w.unit, w.options) // its storage may be in any state
+			w.reset(w.unit, w.options, w.library) // its storage may be in any state
 		}
 	}()
-	w.record.Reset()
 	w.symbol = symbol
-	w.runs = w.runsBefore()
-	for _, p := range w.pipeline() {
+	w.runs = w.runsBefore() + w.countOptional(part.before)
+	for _, p := range part.passes {
 		if w.skips(p) {
 			continue
 		}
@@ -124,5 +151,8 @@ func (w *worker) allocateRegisters() error {
 
 func (w *worker) emitCode() (err error) {
 	w.code, err = w.emitter.Emit(&w.ir, &w.machine, w.target, w.options.Settings)
+	if w.debug = nil; err == nil && w.ir.Debug != nil {
+		w.debug = codegen.Describe(&w.selector, &w.emitter)
+	}
 	return err
 }

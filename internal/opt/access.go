@@ -36,3 +36,21 @@ func contains(outer, inner *ssa.Inst) (skipped int64, ok bool) {
 	sameOperands := outer.Args[0] == inner.Args[0] && outer.Args[1] == inner.Args[1]
 	return skipped, sameOperands && skipped >= 0 && skipped <= int64(outer.Part.Size()-inner.Part.Size())
 }
+
+// regionsWrittenBy returns what a call, or the like, may write.
+func regionsWrittenBy(f *ssa.Func, aliases *analysis.Aliases, call ssa.Value) regionSet {
+	switch {
+	case f.Inst(call).Flags&ssa.FlagReadOnly != 0:
+		return 0
+	case aliases.SparesPrivate(call):
+		return publicRegions
+	}
+	return allRegions
+}
+
+// staysInSlot reports whether the access lies within the stack slot that is its base.
+func staysInSlot(f *ssa.Func, access *ssa.Inst) bool {
+	base := f.Inst(access.Args[0])
+	return base.Op == ssa.OpSlotAddr && access.Args[1] == ssa.NoValue &&
+		access.Offset() >= 0 && access.Offset() <= f.Slots[base.Imm].Size-int32(access.Part.Size())
+}

@@ -18,7 +18,15 @@ type Context struct {
 	Func     *ssa.Func
 	Settings tuning.Settings
 	Record   *tuning.Record
+	Library  Library // nil if nothing is to be inlined
 
+	// What passes have left for others to do.
+	unfolded      bool // there is new code for Fold
+	callsExposed  bool // a call has become direct
+	copiesExposed bool // there is a call of memcpy or memset with a constant size
+
+	splitter   splitter
+	inliner    inliner
 	dispatch   dispatchThreader
 	ssaBuilder ssaBuilder
 	deadCode   deadCode

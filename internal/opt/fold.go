@@ -48,6 +48,15 @@ func Fold(c *Context) {
 	}
 	p.f.RemoveUnreachable()
 	p.foldLoopParams()
+	slices.Sort(p.madeDirect)
+	c.unfolded, c.callsExposed, c.copiesExposed = false, len(p.madeDirect) > 0, p.sawCopy
+}
+
+// FoldAgain runs [Fold] if a pass has made new code since it last ran.
+func FoldAgain(c *Context) {
+	if c.unfolded {
+		Fold(c)
+	}
 }
 
 type folder struct {
@@ -66,6 +75,9 @@ type folder struct {
 	outcomes []outcome // by Value
 	memory   memoryHistory
 	scratch  ssa.Inst
+
+	madeDirect []ssa.Value // calls
+	sawCopy    bool
 }
 
 func (p *folder) start(c *Context) {
@@ -73,7 +85,7 @@ func (p *folder) start(c *Context) {
 	p.f, p.record, p.dominators = f, c.Record, f.Dominators()
 	p.stripsMasks, p.eliminatesLoads = stripShiftMasks.On(c.Settings), eliminateLoads.On(c.Settings)
 	p.visited = dense.Zeroed(p.visited, len(f.Blocks))
-	p.headers = p.headers[:0]
+	p.headers, p.madeDirect, p.sawCopy = p.headers[:0], p.madeDirect[:0], false
 	p.known.Reset(f)
 	p.aliases = &c.aliases
 	p.aliases.Find(f)
@@ -139,7 +151,8 @@ func (p *folder) visit(v ssa.Value) (ends bool) {
 		p.replace(v, p.answerIfConstant(f.Inst(v).Args[0]))
 	default:
 		if op.Is(ssa.Writes) {
-			p.noteCall(v)
+			p.foldCall(v)
+			p.memory.add(regionsWrittenBy(f, p.aliases, v), ssa.NoValue)
 		}
 		p.keep(v)
 	}

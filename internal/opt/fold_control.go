@@ -39,6 +39,9 @@ func (p *folder) decide(v ssa.Value) (nonzero, decided bool) {
 	if known := p.known.Of(v); known.Min() != 0 || known.Max() == 0 {
 		return known.Min() != 0, true
 	}
+	if p.isNeverNull(v) {
+		return true, true
+	}
 	if int(v) >= len(p.outcomes) {
 		return false, false
 	}

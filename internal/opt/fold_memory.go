@@ -115,6 +115,9 @@ func (h *memoryHistory) lastChange(f *ssa.Func, aliases *analysis.Aliases, acces
 func (p *folder) foldLoad(v ssa.Value) ssa.Value {
 	in := *p.f.Inst(v)
 	p.foldAddress(&in)
+	if contents := p.foldConstantLoad(&in); contents != ssa.NoValue {
+		return contents
+	}
 	known := p.known.Infer(&in)
 	if isVolatile(&in) || !p.eliminatesLoads {
 		p.known.Set(v, known)
@@ -179,22 +182,12 @@ func (p *folder) foldStore(v ssa.Value) {
 		p.memory.add(regionsOf(p.aliases, in), ssa.NoValue)
 	case p.eliminatesLoads && p.isAlreadyThere(in):
 		p.record.Count(storesUnchanged)
+		p.f.Disown(v)
 		return
 	default:
 		p.memory.add(regionsOf(p.aliases, in), v)
 	}
 	p.keep(v)
-}
-
-// noteCall notes what a call, or the like, may write.
-func (p *folder) noteCall(v ssa.Value) {
-	switch {
-	case p.f.Inst(v).Flags&ssa.FlagReadOnly != 0:
-	case p.aliases.SparesPrivate(v):
-		p.memory.add(publicRegions, ssa.NoValue)
-	default:
-		p.memory.forget()
-	}
 }
 
 // isAlreadyThere reports whether the value of a store was loaded from or stored

@@ -42,6 +42,8 @@ func HoistInvariants(c *Context) {
 	if !h.start(c.Func) {
 		return
 	}
+	h.aliases = &c.aliases
+	h.aliases.Find(c.Func)
 	h.survey()
 	for _, b := range h.Order {
 		if loop := h.Of(b); loop != analysis.Body {
@@ -52,8 +54,9 @@ func HoistInvariants(c *Context) {
 
 type hoister struct {
 	*loopEditor
-	record *tuning.Record
-	limit  int
+	record  *tuning.Record
+	limit   int
+	aliases *analysis.Aliases
 
 	facts  []loopFacts // by Loop
 	stores []ssa.Value // those of a loop are together
@@ -95,10 +98,10 @@ func (h *hoister) surveyBlock(b ssa.Block, loop analysis.Loop) {
 	f, facts := h.f, &h.facts[loop]
 	for _, v := range f.Block(b).Insts {
 		if in := f.Inst(v); in.Op == ssa.OpStore {
-			facts.written |= regionsOf(in)
+			facts.written |= regionsOf(h.aliases, in)
 			h.stores = append(h.stores, v)
 		} else if in.Op.Is(ssa.Writes) {
-			facts.written, facts.calls = allRegions, true
+			facts.written, facts.calls = facts.written|regionsWrittenBy(h.f, h.aliases, v), true
 		}
 	}
 	for _, e := range f.Block(b).Succs {
@@ -184,7 +187,7 @@ func (h *hoister) canLeave(in *ssa.Inst, loop analysis.Loop) bool {
 
 func (h *hoister) mayChange(load *ssa.Inst, loop analysis.Loop) bool {
 	facts := &h.facts[loop]
-	if load.Flags&ssa.FlagReadOnly != 0 || facts.written&regionsOf(load) == 0 {
+	if load.Flags&ssa.FlagReadOnly != 0 || facts.written&regionsOf(h.aliases, load) == 0 {
 		return false
 	}
 	stores := h.stores[h.counts[h.Data[loop].Start]:h.counts[h.Data[loop].End]]
@@ -192,7 +195,7 @@ func (h *hoister) mayChange(load *ssa.Inst, loop analysis.Loop) bool {
 		return true
 	}
 	for _, store := range stores {
-		if mayOverlap(h.f, h.f.Inst(store), load) {
+		if h.aliases.MayOverlap(h.f.Inst(store), load) {
 			return true
 		}
 	}

@@ -12,6 +12,11 @@ import (
 
 var passes = map[string]func(*opt.Context){
 	"thread-dispatch":      opt.ThreadDispatch,
+	"split-aggregates":     opt.SplitAggregates,
+	"inline":               opt.Inline,
+	"inline-again":         opt.InlineAgain,
+	"inline-required":      opt.InlineRequired,
+	"fold-again":           opt.FoldAgain,
 	"convert-ifs":          opt.ConvertIfs,
 	"reduce-addresses":     opt.ReduceAddresses,
 	"hoist-invariants":     opt.HoistInvariants,
