@@ -15,7 +15,7 @@ type asmCommand struct {
 	With []string `enum:"listing,passes,failures" placeholder:"PART" help:"Add to the JSON: listing, passes (their time and memory), failures."`
 	targetFlags
 
-	File string `arg:"" help:"A .wasm, .wat or .ir file."`
+	File string `arg:"" help:"A .wasm, .wat, .c or .ir file."`
 }
 
 func (c *asmCommand) Validate() error {

@@ -26,7 +26,7 @@ type diffCommand struct {
 	Lines    uint32 `default:"40" placeholder:"40" help:"Print at most so many lines of each; 0 prints all."`
 	targetFlags
 
-	Paths []string `arg:"" name:"file" help:".wasm, .wat and .ir files, and folders of them."`
+	Paths []string `arg:"" name:"file" help:".wasm, .wat, .c and .ir files, and folders of them."`
 }
 
 // Validate leaves the knobs of another binary for that to judge.

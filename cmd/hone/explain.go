@@ -11,7 +11,7 @@ type explainCommand struct {
 	Output string `short:"o" required:"" placeholder:"PAGE.html" help:"The page to write."`
 	targetFlags
 
-	File string `arg:"" help:"A .wasm, .wat or .ir file."`
+	File string `arg:"" help:"A .wasm, .wat, .c or .ir file."`
 }
 
 func (c *explainCommand) Run() error {

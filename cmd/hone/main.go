@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/alecthomas/kong"
 )
@@ -25,6 +26,9 @@ type commands struct {
 func main() {
 	deferFirstCollection()
 	args := os.Args[1:]
+	if strings.HasSuffix(os.Args[0], "cc") { // a link such as hone-cc, for tools that take one word
+		args = append([]string{"cc"}, args...)
+	}
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -13,15 +14,27 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/honejit/hone/internal/front/wasm/text"
+	"github.com/honejit/hone/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"hone": main})
+	testscript.Main(m, map[string]func(){"hone": main, "hone-cc": main})
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+
+// TestLinkingScripts runs the scripts that need the system's assembler, linker and C library.
+func TestLinkingScripts(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("C is compiled for x86-64 Linux")
+	}
+	testenv.Tool(t, "gcc") // which brings them all
+	runScripts(t, "testdata/link")
+}
+
+func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			examples, err := filepath.Abs("../../examples")

@@ -57,6 +57,9 @@ func (c *runCommand) Run() error {
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
+	if isC(c.Command[0]) {
+		return c.outcome(ctx, c.runC(ctx))
+	}
 	options := c.options()
 	options.PerfMap = c.PerfMap
 	module, err := load(ctx, c.Command[0], options)

@@ -71,11 +71,11 @@ func (d *Driver) run(ctx context.Context) error {
 	}
 	links := d.stage == linkStage && slices.ContainsFunc(d.inputs, func(in input) bool { return in.language != cHeader })
 	var err error
-	if d.stage == linkStage || d.stage == assembleStage {
+	if links {
 		if d.scratch, err = os.MkdirTemp("", "hone-cc-"); err != nil {
 			return err
 		}
-		defer func() { _ = os.RemoveAll(d.scratch) }() // litter is no reason to fail
+		defer removeScratch(d.scratch)
 	}
 	objects, err := d.translateAll(ctx)
 	if err != nil || !links {
@@ -83,6 +83,9 @@ func (d *Driver) run(ctx context.Context) error {
 	}
 	return d.runLinker(ctx, objects)
 }
+
+// removeScratch removes a temporary directory. Litter is no reason to fail.
+func removeScratch(dir string) { _ = os.RemoveAll(dir) }
 
 // checkFiles refuses missing inputs, and outputs that would overwrite an input.
 func (d *Driver) checkFiles() error {

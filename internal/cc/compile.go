@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/front/c"
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/lower"
@@ -30,10 +31,10 @@ func (o *options) frontOptions(config preprocess.Config) c.Options {
 	return c.Options{
 		Preprocess:   config,
 		UnsignedChar: o.has(unsignedChar),
-		Parse:        parse.Options{GNUInline: o.has(gnu89Inline), NoBuiltin: !o.has(builtins)},
+		Parse:        parse.Options{GNUInline: o.has(gnu89Inline), NoBuiltin: !o.has(builtins), Optimize: o.code.Level != compile.O0},
 		Lower: lower.Options{
 			WrapSigned: o.has(wrapping), NoStrictAliasing: !o.has(strictAliasing), NoMathErrno: !o.has(mathErrno),
-			Shared: o.pic == forLibrary, Common: o.has(common), Visibility: o.visibility,
+			Shared: o.pic == forLibrary, FramePointers: o.has(framePointers), Common: o.has(common), Visibility: o.visibility,
 		},
 	}
 }

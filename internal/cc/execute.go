@@ -19,7 +19,7 @@ func (d *Driver) Execute(ctx context.Context, flags, command []string) (status i
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // litter is no reason to fail
+	defer removeScratch(dir)
 	source := command[0]
 	if strings.HasPrefix(source, "-") || strings.HasPrefix(source, "@") {
 		source = "./" + source

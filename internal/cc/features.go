@@ -22,6 +22,7 @@ const (
 	gnu89Inline
 	unsignedChar
 	mathErrno
+	framePointers
 
 	defaultFeatures = strictAliasing | builtins | hosted | inlining | mathErrno
 )
@@ -34,6 +35,7 @@ var switches = [...]struct {
 	{"wrapv", wrapping, false}, {"strict-overflow", wrapping, true},
 	{"strict-aliasing", strictAliasing, false},
 	{"math-errno", mathErrno, false}, {"fast-math", mathErrno, true},
+	{"omit-frame-pointer", framePointers, true},
 	{"common", common, false},
 	{"builtin", builtins, false},
 	{"hosted", hosted | builtins, false}, {"freestanding", hosted | builtins, true},
@@ -51,7 +53,7 @@ const (
 		code-hoisting crossjumping caller-saves dce dse defer-pop expensive-optimizations forward-propagate guess-branch-probability
 		ivopts jump-tables optimize-* predictive-commoning prefetch-loop-arrays shrink-wrap* ssa-* store-merging strength-reduce
 		thread-jumps tracer web vect* slp-vectorize early-* ira-* conserve-stack merge-*constants toplevel-reorder unit-at-a-time
-		isolate-erroneous-paths-* delete-null-pointer-checks strict-enums omit-frame-pointer function-sections data-sections
+		isolate-erroneous-paths-* delete-null-pointer-checks strict-enums function-sections data-sections
 		plt semantic-interposition tls-model=* *unwind-tables dwarf2-cfi-asm ident lto lto=* lto-* fat-lto-objects use-linker-plugin whole-program
 		finite-math-only unsafe-math-optimizations associative-math reciprocal-math signed-zeros trapping-math
 		cx-limited-range excess-precision=* float-store lax-vector-conversions permissive dollars-in-identifiers extended-identifiers

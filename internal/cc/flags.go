@@ -192,7 +192,7 @@ func (o *options) setLanguage(name string) error {
 func (o *options) setTarget(triple string) error {
 	cpu, system, _ := strings.Cut(triple, "-")
 	if cpu != "x86_64" && cpu != "amd64" || system != "" && !strings.HasSuffix(system, "linux-gnu") && !strings.HasSuffix(system, "linux") {
-		return errors.New("C can only be compiled for x86_64-linux-gnu")
+		return errors.New("the only target for C is x86_64-linux-gnu")
 	}
 	return set(&o.code.Platform.Arch, abi.AMD64)
 }

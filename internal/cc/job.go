@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/honejit/hone/internal/front/c"
@@ -16,7 +17,7 @@ import (
 type job struct {
 	*Driver
 	input    input
-	object   string // where the assembler writes, and the linker reads
+	object   string // where the linker reads the result
 	messages bytes.Buffer
 	outputs  []output
 	done     chan error
@@ -121,14 +122,20 @@ func (j *job) assemble(ctx context.Context, text []byte) error {
 	if j.stage < assembleStage {
 		return nil
 	}
-	args := slices.Concat([]string{"--64", "-o", j.object}, j.assemblerFlags)
+	dir, err := os.MkdirTemp("", "hone-as-")
+	if err != nil {
+		return err
+	}
+	defer removeScratch(dir)
+	object := filepath.Join(dir, "out.o")
+	args := slices.Concat([]string{"--64", "-o", object}, j.assemblerFlags)
 	for _, dir := range j.source.Dirs {
 		args = append(args, "-I", dir)
 	}
 	if err := j.runTool(ctx, "as", args, text, &j.messages, &j.messages); err != nil {
 		return err
 	}
-	data, err := os.ReadFile(j.object)
+	data, err := os.ReadFile(object)
 	j.emit(data)
 	return err
 }

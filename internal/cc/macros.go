@@ -14,6 +14,9 @@ import (
 // finishSource tells the preprocessor what follows from other flags and from the environment.
 func (o *options) finishSource() error {
 	s := &o.source
+	if fortifies(s.Definitions) {
+		return fmt.Errorf("'-D_FORTIFY_SOURCE': %w", errUnsupported)
+	}
 	s.Arch = o.code.Platform.Arch
 	s.Trigraphs = s.Trigraphs || !s.Dialect.GNU && s.Dialect.Year < 2023
 	s.Definitions = append(o.impliedMacros(), s.Definitions...)
@@ -28,6 +31,16 @@ func (o *options) finishSource() error {
 		s.Now = time.Unix(int64(seconds), 0).UTC()
 	}
 	return nil
+}
+
+// fortifies reports whether the flags ask the C library to check sizes, which it could not learn from hone.
+func fortifies(definitions []preprocess.Definition) bool {
+	for _, d := range slices.Backward(definitions) {
+		if name, level, _ := strings.Cut(d.Text, "="); name == "_FORTIFY_SOURCE" {
+			return !d.Undefine && level != "0"
+		}
+	}
+	return false
 }
 
 // environmentDirs returns the directories that a variable lists.

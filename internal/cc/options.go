@@ -192,6 +192,9 @@ func (o *options) finish() (err error) {
 	if o.code.Level = compile.O2; o.level == "0" {
 		o.code.Level = compile.O0
 	}
+	if !o.has(inlining) {
+		o.settings = append([]string{"inline=false", "inline-again=false"}, o.settings...)
+	}
 	if o.code.Settings, err = tuning.ParseSettings(o.settings...); err != nil {
 		return err
 	}

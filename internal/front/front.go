@@ -16,10 +16,12 @@ import (
 )
 
 // readers holds the front ends, by the extension of their files.
-var readers = map[string]func([]byte, abi.Platform) (compile.Unit, error){
+var readers = map[string]func(path string, source []byte, platform abi.Platform) (compile.Unit, error){
 	".wasm": readWasm,
 	".wat":  readWasm,
-	".ir":   func(source []byte, _ abi.Platform) (compile.Unit, error) { return ir.Read(string(source)) },
+	".c":    readC,
+	".i":    readC,
+	".ir":   func(_ string, source []byte, _ abi.Platform) (compile.Unit, error) { return ir.Read(string(source)) },
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -34,9 +36,9 @@ func Open(path string, platform abi.Platform) (compile.Unit, error) {
 		return nil, errors.New("this file is precompiled; give the module that it was made from")
 	}
 	if read := readers[extension(path)]; read != nil {
-		return read(source, platform)
+		return read(path, source, platform)
 	}
-	return readWasm(source, platform)
+	return readWasm(path, source, platform)
 }
 
 // Find returns the path itself if it is not a folder, and else every file below it that has a front end.
@@ -63,7 +65,7 @@ type wasmUnit struct {
 	source []byte
 }
 
-func readWasm(source []byte, platform abi.Platform) (compile.Unit, error) {
+func readWasm(_ string, source []byte, platform abi.Platform) (compile.Unit, error) {
 	unit, err := translate.Read(source, platform)
 	return wasmUnit{unit, source}, err
 }

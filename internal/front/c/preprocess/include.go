@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ type file struct {
 	lexer
 	found
 	info         *token.File
+	dir          string // where the search for "name" starts
 	parent       *file
 	depth        int
 	conditionals []conditional
@@ -53,6 +55,7 @@ func (p *Preprocessor) normalize(text string) string {
 // enter starts to read a file.
 func (p *Preprocessor) enter(header found, includedAt token.Pos) {
 	f := &file{found: header, parent: p.file}
+	f.dir, _ = filepath.Split(header.source.path)
 	f.info = &token.File{Path: header.source.path, Text: header.source.text, IncludedAt: includedAt, System: header.system}
 	if includedAt != 0 {
 		f.info.Text = p.normalize(f.info.Text)

@@ -48,9 +48,10 @@ func (p *Preprocessor) continuePreamble() {
 // includeFirst obeys -include, or without keepText -imacros. The search starts in the working directory.
 func (p *Preprocessor) includeFirst(path string, keepText bool) {
 	main := p.file
-	main.source, path = &source{}, `"`+path+`"`
-	header, ok := p.require(path, 0, false)
-	main.source = &source{path: main.info.Path, text: main.text}
+	dir := main.dir
+	main.dir = ""
+	header, ok := p.require(`"`+path+`"`, 0, false)
+	main.dir = dir
 	if !ok || p.isRedundant(header.source) {
 		return
 	}

@@ -86,8 +86,7 @@ func (p *Preprocessor) search(header string, next bool) (found, bool) {
 	case header[0] == '<':
 		from = p.firstAngled
 	default:
-		dir, _ := filepath.Split(f.source.path)
-		if result, ok := p.try(directory{dir, f.info.MarkAt(f.at).System}, name, 0); ok {
+		if result, ok := p.try(directory{f.dir, f.info.MarkAt(f.at).System}, name, 0); ok {
 			return result, true
 		}
 	}
