@@ -18,6 +18,7 @@ const (
 	Fence                                  // ()
 	Barrier                                // (); no instruction, but no access moves across it
 	Prefetch                               // (P)
+	IsConstant                             // (a scalar) -> i32: 1 if folding finds it constant, and else 0
 
 	StackAllocate // (size P, constant alignment P) -> P; lasts until a StackRestore or the return
 	StackSave     // () -> P
@@ -48,6 +49,7 @@ var intrinsicFacts = [NumIntrinsics]struct{ name, params, results string }{
 	AtomicStoreRelease: {"atomic_store_release", "pt", ""}, AtomicExchange: {"atomic_exchange", "pt", "t"},
 	AtomicAdd: {"atomic_add", "pt", "t"}, AtomicCompareExchange: {"atomic_compare_exchange", "ptt", "t"},
 	Fence: {"fence", "", ""}, Barrier: {"barrier", "", ""}, Prefetch: {"prefetch", "p", ""},
+	IsConstant: {"is_constant", "s", "i"},
 
 	StackAllocate: {"stack_allocate", "pp", "p"}, StackSave: {"stack_save", "", "p"}, StackRestore: {"stack_restore", "p", ""},
 	FrameAddress: {"frame_address", "", "p"}, ReturnAddress: {"return_address", "", "p"}, VaStart: {"va_start", "p", ""},

@@ -13,6 +13,7 @@ const (
 	NoBuiltin Builtin = iota
 
 	Expect        // (long x, constant long likely): x
+	IsConstant    // (an integer of 4 or 8 bytes, harmless to evaluate): the int 1 if the optimizer finds it constant
 	Unreachable   // ()
 	Trap          // ()
 	Alloca        // (size): aligned to Int bytes

@@ -50,7 +50,8 @@ const (
 	Operand
 
 	// Operands of arithmetic have the result's Type: a promoted integer, a float, a
-	// complex number or a vector of any lanes.
+	// complex number or a vector of any lanes. But one operand of a floating complex
+	// result may have the type of its parts, unless it is a dividend.
 	Neg
 	BitNot // of a complex number, the conjugate
 	Add

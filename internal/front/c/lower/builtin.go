@@ -51,13 +51,15 @@ func (l *lowerer) controlBuiltin(e *ast.Expr) value {
 	switch e.Builtin {
 	case ast.Expect:
 		return x.value
+	case ast.IsConstant:
+		return scalar(l.Intrinsic(ssa.IsConstant, ssa.Void, ssa.I32, x.low))
 	case ast.Unreachable:
 		l.stop()
 	case ast.Trap:
 		l.Trap(ssa.TrapUnreachable)
 		l.reopen()
 	case ast.Alloca:
-		return scalar(l.allocate(x.low, int64(e.Int)))
+		return scalar(l.allocateForGood(x.low, int64(e.Int)))
 	case ast.Prefetch:
 		l.perform(ssa.Prefetch, x.low)
 	case ast.FrameAddress:

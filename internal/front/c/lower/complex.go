@@ -49,6 +49,27 @@ func (l *lowerer) complexArithmetic(op ast.Op, t *types.Type, x, y value) value 
 	return l.makeComplex(t, do(op, re, norm), do(op, im, norm))
 }
 
+// mixedArithmetic applies the operator of e to a real and a complex number, in either order.
+func (l *lowerer) mixedArithmetic(e *ast.Expr, x, y value) value {
+	t, realFirst := e.Type, e.X.Type.IsReal()
+	if realFirst {
+		x, y = y, x
+	}
+	do := func(part value) value {
+		if realFirst {
+			return l.arithmetic(e.Op, t.Elem, y, part)
+		}
+		return l.arithmetic(e.Op, t.Elem, part, y)
+	}
+	re, im := l.parts(t, x)
+	if e.Op == ast.Mul || e.Op == ast.Div {
+		im = do(im)
+	} else if e.Op == ast.Sub && realFirst {
+		im = l.negate(t.Elem, im)
+	}
+	return l.makeComplex(t, do(re), im)
+}
+
 func (l *lowerer) compareComplex(op ast.Op, t *types.Type, x, y value) ssa.Value {
 	a, b := l.parts(t, x)
 	c, d := l.parts(t, y)

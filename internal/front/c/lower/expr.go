@@ -119,6 +119,8 @@ func (l *lowerer) evalBinary(e *ast.Expr) value {
 	switch {
 	case e.Op == ast.MakeComplex:
 		return l.makeComplex(e.Type, x, y)
+	case e.Type.Kind == types.Complex && e.X.Type.Kind != e.Y.Type.Kind:
+		return l.mixedArithmetic(e, x, y)
 	case !isComparison(e.Op):
 		return l.arithmetic(e.Op, e.Type, x, y)
 	case e.Type.Kind == types.Vector:
@@ -186,7 +188,8 @@ func (l *lowerer) pointerDifference(e *ast.Expr) ssa.Value {
 }
 
 func (l *lowerer) statementExpression(e *ast.Expr) value {
-	block := e.Block()
+	block, outer := e.Block(), l.dispatch
+	l.dispatch = dispatch{}
 	l.statements(block)
 	l.reopen()
 	var v value
@@ -194,6 +197,7 @@ func (l *lowerer) statementExpression(e *ast.Expr) value {
 		v = l.snapshot(e.X.Type, l.eval(e.X))
 	}
 	l.unwind(block.Leave)
+	l.finishDispatch(&outer)
 	l.reopen()
 	return v
 }

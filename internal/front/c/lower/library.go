@@ -17,7 +17,7 @@ func libraryName(e *ast.Expr) string {
 		return ""
 	}
 	o := e.Callee()
-	if o == nil || !o.Is(ast.Library) || o.Is(ast.Defined) {
+	if o == nil || !o.Is(ast.Library) || o.Is(ast.InlineOnly) { // such as a wrapper that checks sizes
 		return ""
 	}
 	// An old-style declaration does not make the arguments right.

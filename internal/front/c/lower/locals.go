@@ -142,7 +142,8 @@ func (l *lowerer) allocateArray(o *ast.Object, size ssa.Value) {
 	l.Set(l.homeOf(o).variable, l.allocate(size, o.Align()))
 }
 
-// stackMark returns the variable that holds the stack pointer from before an array.
+// stackMark returns the variable that holds the stack pointer from before an
+// array or, for nil, from after the last alloca.
 func (l *lowerer) stackMark(o *ast.Object) ssa.Var {
 	mark, ok := l.stackMarks[o]
 	if !ok {
@@ -157,6 +158,21 @@ func (l *lowerer) allocate(size ssa.Value, align int64) ssa.Value {
 	return l.Intrinsic(ssa.StackAllocate, ssa.Void, ssa.I64, size, l.int64(max(align, abi.CMaxAlign)))
 }
 
+// allocateForGood is alloca, whose room outlasts the arrays around it.
+func (l *lowerer) allocateForGood(size ssa.Value, align int64) ssa.Value {
+	room := l.allocate(size, align)
+	l.Set(l.stackMark(nil), l.Intrinsic(ssa.StackSave, ssa.Void, ssa.I64))
+	return room
+}
+
+// release frees a variable-length array, unless alloca has taken room below it since.
+func (l *lowerer) release(o *ast.Object) {
+	before, kept := l.Get(l.stackMark(o)), l.Get(l.stackMark(nil))
+	// The 1 makes the zero that the variable starts as the highest address.
+	keeps := l.Compare(ssa.ULt, l.withConst(ssa.OpSub, kept, 1), before)
+	l.perform(ssa.StackRestore, l.Select(keeps, kept, before))
+}
+
 // unwind does the work of the guards that a jump leaves.
 func (l *lowerer) unwind(u ast.Unwind) {
 	for g := u.From; g != u.To && l.reachable(); g = g.Outer {
@@ -164,7 +180,7 @@ func (l *lowerer) unwind(u ast.Unwind) {
 			l.eval(g.Cleanup)
 		}
 		if g.Var.Type.VLA != nil {
-			l.perform(ssa.StackRestore, l.Get(l.stackMark(g.Var)))
+			l.release(g.Var)
 		}
 	}
 }

@@ -53,8 +53,9 @@ func (s *signer) classify(t *types.Type, offset int64) (c abi.Classes) {
 	case t.IsRecord():
 		return s.classifyRecord(t.Record, offset)
 	case t.Kind == types.Array || t.Kind == types.Complex:
-		for at := offset; at < offset+size; at += t.Elem.Size() {
-			c = c.With(s.classify(t.Elem, at))
+		// Like gcc, look at the first element only: later ones of a packed type may be misaligned.
+		if c = s.classify(t.Elem, offset); offset+t.Elem.Size() <= 8 && offset+size > 8 {
+			c[1] = c[0]
 		}
 	case offset%size != 0:
 		return abi.InMemory

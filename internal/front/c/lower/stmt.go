@@ -26,7 +26,9 @@ func (l *lowerer) statement(s ast.Stmt) {
 	case *ast.Switch:
 		l.switchStatement(s)
 	case *ast.Label:
-		l.enterLabel(l.label(s))
+		if l.enterLabel(l.label(s)); s.Address != 0 {
+			l.dispatch.labels = append(l.dispatch.labels, s)
+		}
 	default:
 		if l.reachable() {
 			l.simpleStatement(s)
@@ -53,7 +55,7 @@ func (l *lowerer) simpleStatement(s ast.Stmt) {
 	case *ast.Continue:
 		l.leave(s.Leave, l.continueTo)
 	case *ast.ComputedGoto:
-		l.computedGoto(s)
+		l.computedGoto(l.resize(ssa.OpZExt, ssa.I32, l.scalar(s.Target)))
 	case *ast.Return:
 		l.returnStatement(s)
 	case *ast.Asm:
@@ -142,31 +144,4 @@ func spend(e *ast.Expr, budget int) int {
 		budget--
 	}
 	return spend(e.Z, spend(e.Y, spend(e.X, budget)))
-}
-
-// computedGoto goes to the function's one dispatch block, which keeps the edges
-// as few as the gotos and the labels together.
-func (l *lowerer) computedGoto(s *ast.ComputedGoto) {
-	if l.dispatch == ssa.NoBlock {
-		l.dispatch = l.Func.NewBlock()
-		l.Func.AddParam(l.dispatch, ssa.I32)
-	}
-	l.goTo(l.dispatch, l.resize(ssa.OpZExt, ssa.I32, l.scalar(s.Target)))
-}
-
-// finishDispatch fills the dispatch block, once all labels have their blocks.
-func (l *lowerer) finishDispatch() {
-	if l.dispatch == ssa.NoBlock || !l.enter(l.dispatch) {
-		return
-	}
-	nowhere := l.Func.NewBlock()
-	l.table.start(nowhere)
-	for _, label := range l.object.Body.Labels {
-		if label.Address != 0 {
-			l.table.set(uint64(label.Address), l.label(label))
-		}
-	}
-	l.Switch(l.Func.Block(l.dispatch).Params[0], l.table.successors, l.table.entries)
-	l.SetBlock(nowhere)
-	l.Unreachable()
 }

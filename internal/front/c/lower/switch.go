@@ -50,8 +50,8 @@ func firstCluster(cases cluster) cluster {
 	return cases[:1]
 }
 
-// dispatcher emits the tests of one switch.
-type dispatcher struct {
+// selection emits the tests of one switch.
+type selection struct {
 	*lowerer
 	tag       ssa.Value
 	typ       *types.Type
@@ -61,7 +61,7 @@ type dispatcher struct {
 func (l *lowerer) switchStatement(s *ast.Switch) {
 	end := l.Func.NewBlock()
 	if l.reachable() {
-		d := dispatcher{l, l.scalar(s.Tag), s.Tag.Type, end}
+		d := selection{l, l.scalar(s.Tag), s.Tag.Type, end}
 		if s.Default != nil {
 			d.otherwise = l.label(s.Default)
 		}
@@ -85,7 +85,7 @@ func (l *lowerer) switchStatement(s *ast.Switch) {
 }
 
 // decide jumps to the case of a constant.
-func (d dispatcher) decide(tag uint64, cases []ast.Case) {
+func (d selection) decide(tag uint64, cases []ast.Case) {
 	for _, k := range cases {
 		if tag-k.Low <= k.High-k.Low {
 			d.goTo(d.label(k.Label))
@@ -94,7 +94,7 @@ func (d dispatcher) decide(tag uint64, cases []ast.Case) {
 	d.goTo(d.otherwise)
 }
 
-func (d dispatcher) search(clusters []cluster) {
+func (d selection) search(clusters []cluster) {
 	if len(clusters) > maxChain {
 		below, above := d.Func.NewBlock(), d.Func.NewBlock()
 		middle := len(clusters) / 2
@@ -118,7 +118,7 @@ func (d dispatcher) search(clusters []cluster) {
 }
 
 // test goes to the label of the tag's case if that is in c, and may otherwise go to miss.
-func (d dispatcher) test(c cluster, miss ssa.Block) {
+func (d selection) test(c cluster, miss ssa.Block) {
 	first := d.label(c[0].Label)
 	if c.span() == 0 {
 		d.fork(d.Compare(ssa.Eq, d.tag, d.like(d.tag, c[0].Low)), first, miss)
@@ -145,7 +145,7 @@ func (d dispatcher) test(c cluster, miss ssa.Block) {
 	}
 }
 
-func (d dispatcher) testBits(c cluster, index ssa.Value, hit ssa.Block) {
+func (d selection) testBits(c cluster, index ssa.Value, hit ssa.Block) {
 	var set uint64
 	for _, k := range c {
 		set |= lowBits(int(k.High-k.Low)+1) << (k.Low - c[0].Low)
@@ -154,7 +154,7 @@ func (d dispatcher) testBits(c cluster, index ssa.Value, hit ssa.Block) {
 	d.fork(bit, hit, d.otherwise)
 }
 
-func (d dispatcher) jumpByTable(c cluster, index ssa.Value, miss ssa.Block) {
+func (d selection) jumpByTable(c cluster, index ssa.Value, miss ssa.Block) {
 	d.table.start(miss)
 	for _, k := range c {
 		for i := k.Low - c[0].Low; i <= k.High-c[0].Low; i++ {

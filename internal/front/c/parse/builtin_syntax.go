@@ -68,8 +68,38 @@ func (p *parser) chooseExpression(token.Pos) *ast.Expr {
 
 func (p *parser) constantPredicate(pos token.Pos) *ast.Expr {
 	e := p.inspected()
+	optimized := p.opts.Optimize && !p.static && !p.wantsInteger
+	if optimized && e.Op != ast.Const && e.Type.IsInteger() && e.Type.Size() <= 8 && isLocalArithmetic(e) {
+		c := invocation{parser: p, pos: pos}
+		return c.emit(ast.IsConstant, p.u.Int, p.convert(e, p.u.Promoted(e.Type)))
+	}
 	a, isAddress := addressIn(e)
-	return p.truth(pos, p.u.Int, e.Op == ast.Const || isComplexConstant(e) || isAddress && a.base != nil && a.base.Is(ast.Literal) && a.offset == 0)
+	known := e.Op == ast.Const || isComplexConstant(e) || optimized && e.Op == ast.Load && p.readConstant(e.X) != nil
+	return p.truth(pos, p.u.Int, known || isAddress && a.base != nil && a.base.Is(ast.Literal) && a.offset == 0)
+}
+
+// isLocalArithmetic reports whether e computes with local variables only, and can do no harm.
+func isLocalArithmetic(e *ast.Expr) bool {
+	switch {
+	case e == nil || e.Op == ast.Const:
+		return true
+	case e.Op == ast.Load:
+		return e.X.Op == ast.Var && e.X.Object().Storage == ast.Auto && e.X.Type.Qual&(types.Volatile|types.Atomic) == 0
+	case e.Op == ast.Div || e.Op == ast.Rem:
+		return e.Y.Op == ast.Const && int64(e.Y.Int) > 0 && isLocalArithmetic(e.X)
+	case e.Op == ast.Convert || e.Op >= ast.Neg && e.Op <= ast.Cond:
+		return isLocalArithmetic(e.X) && isLocalArithmetic(e.Y) && isLocalArithmetic(e.Z)
+	}
+	return false
+}
+
+// integerOperand parses a value that should be an integer constant if it can be.
+func (p *parser) integerOperand(parse func() *ast.Expr) *ast.Expr {
+	outer := p.wantsInteger
+	p.wantsInteger = true
+	e := p.value(parse())
+	p.wantsInteger = outer
+	return e
 }
 
 // classifyType gives the numbers of gcc's enum type_class.

@@ -152,7 +152,7 @@ func (p *parser) arraySuffix(d *declarator) derivation {
 		}
 		p.next()
 	} else if !p.at(token.RBracket) || step.static {
-		step.length = p.value(p.assignment())
+		step.length = p.integerOperand(p.assignment)
 	}
 	p.expect(token.RBracket)
 	return step

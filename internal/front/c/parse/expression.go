@@ -369,7 +369,7 @@ func (p *parser) association(earlier []*types.Type) *types.Type {
 // integerExpression parses an integer constant expression. If it is not one, it says so of what and returns nil.
 func (p *parser) integerExpression(what string) *ast.Expr {
 	pos := p.tok.Pos
-	e := p.value(p.conditional())
+	e := p.integerOperand(p.conditional)
 	if !isIntegerConstant(e) {
 		p.reject(e, pos, "%s is not an integer constant", what)
 		return nil

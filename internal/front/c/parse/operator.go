@@ -49,6 +49,9 @@ func (p *parser) arithmetic(op ast.Op, pos token.Pos, x, y *ast.Expr) *ast.Expr 
 		x, y = p.promote(x), p.convert(y, p.u.Int)
 	} else {
 		t := p.commonType(x, y)
+		if t.Kind == types.Complex && t.Elem.IsFloat() && !isComparison(op) && (y.Type.IsReal() || x.Type.IsReal() && op != ast.Div) {
+			return p.mixedArithmetic(op, pos, t, x, y)
+		}
 		x, y = p.convert(x, t), p.convert(y, t)
 	}
 	if folded := p.foldBinary(op, pos, x, y); folded != nil {
@@ -58,6 +61,30 @@ func (p *parser) arithmetic(op ast.Op, pos token.Pos, x, y *ast.Expr) *ast.Expr 
 		return p.node(op, pos, p.u.Int, x, y)
 	}
 	return p.reduced(p.node(op, pos, x.Type, x, y))
+}
+
+// mixedArithmetic applies op to a real and a complex number. The real one stays
+// real: an imaginary zero would change the sign of zeros, and make NaNs of infinities.
+func (p *parser) mixedArithmetic(op ast.Op, pos token.Pos, t *types.Type, x, y *ast.Expr) *ast.Expr {
+	do := func(a, b *ast.Expr) *ast.Expr { return p.arithmetic(op, pos, a, b) }
+	if x.Type.IsReal() {
+		x, y = p.convert(x, t.Elem), p.convert(y, t)
+	} else {
+		x, y = p.convert(x, t), p.convert(y, t.Elem)
+	}
+	switch scales := op == ast.Mul || op == ast.Div; {
+	case isComplexConstant(x) && y.Op == ast.Const && scales:
+		return p.makeComplex(pos, t, do(x.X, y), do(x.Y, y))
+	case isComplexConstant(x) && y.Op == ast.Const:
+		return p.makeComplex(pos, t, do(x.X, y), x.Y)
+	case x.Op != ast.Const || !isComplexConstant(y):
+		return p.node(op, pos, t, x, y)
+	case scales:
+		return p.makeComplex(pos, t, do(x, y.X), do(x, y.Y))
+	case op == ast.Sub:
+		return p.makeComplex(pos, t, do(x, y.X), p.negation(ast.Neg, pos, y.Y))
+	}
+	return p.makeComplex(pos, t, do(x, y.X), y.Y)
 }
 
 // logical is && or || on two conditions.

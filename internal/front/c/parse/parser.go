@@ -32,6 +32,8 @@ type Options struct {
 	GNUInline bool
 	// NoBuiltin leaves the C library's names without special meaning, as -fno-builtin does.
 	NoBuiltin bool
+	// Optimize leaves it to the optimizer to decide __builtin_constant_p of local variables.
+	Optimize bool
 }
 
 // Parse reads a translation unit. It returns nil if report has any errors at the end.
@@ -108,6 +110,8 @@ type context struct {
 	depth int
 	// static is set in an initializer that must be constant, where more is folded.
 	static bool
+	// wantsInteger is set where an integer constant is needed, or better than a variable.
+	wantsInteger bool
 }
 
 // next consumes the current token and returns it.

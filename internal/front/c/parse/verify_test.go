@@ -111,7 +111,10 @@ func alike(a, b *types.Type) bool {
 func (v *verifier) expression(e *ast.Expr) {
 	v.check(e.Op != ast.Bad && e.Type.Kind != types.Invalid, "an invalid expression")
 	same := func(a, b *ast.Expr) {
-		v.check(alike(a.Type, b.Type), "operation %d mixes %s and %s", e.Op, a.Type, b.Type)
+		scales := func(whole, part *types.Type) bool {
+			return e.Op >= ast.Add && e.Op <= ast.Div && whole.Kind == types.Complex && part.IsFloat() && alike(whole.Elem, part)
+		}
+		v.check(alike(a.Type, b.Type) || scales(a.Type, b.Type) || scales(b.Type, a.Type), "operation %d mixes %s and %s", e.Op, a.Type, b.Type)
 	}
 	operand := v.value
 	switch op := e.Op; {

@@ -33,6 +33,12 @@ int main(void) {
     struct odd odds[9], *volatile last = odds + 7;
     CHECK(strlen(text) == 2 && strlen(text + 3) == 2 && strlen(text + 7) == 0);
     CHECK(isnan(sqrt(negative)) && errno == EDOM);
+    int known = 5, unknown = negative;
+    _Static_assert(!__builtin_constant_p(unknown), "decided at once where a constant is needed");
+    CHECK(!__builtin_constant_p(unknown + 1) && !__builtin_constant_p(known++) && known == 5);
+#ifdef __OPTIMIZE__
+    CHECK(__builtin_constant_p(known * 2) && __builtin_constant_p("hi"[0]));
+#endif
     CHECK(last - odds == 7 && odds - last == -7);
     return 0;
 }

@@ -53,7 +53,15 @@ static NOINLINE int allocations_last(int n) {
     return sum;
 }
 
+static NOINLINE int allocation_outlasts_an_array(int n) {
+    char *kept;
+    { char a[n]; *(kept = alloca(8)) = 1, memset(a, 0, n), mix(a, n); }
+    mix(memset(alloca(200), 0, 200), 200);
+    return *kept;
+}
+
 int main(void) {
+    CHECK(allocation_outlasts_an_array(48));
     for (int n = 0; n < 9; n++) printf("= %d\n", cleanups(n));
     CHECK(returned_before_cleanup().b == 2);
     printf("%ld %d\n", arrays(1 << 20), allocations_last(8));

@@ -55,7 +55,17 @@ stop:
     return x;
 }
 
+/* The operands to the left of each statement expression wait while it jumps. */
+#define PICK(i) ({ __label__ a, b; int r = 1; void *to[] = {&&a, &&b, &&out}; goto *to[i]; a: r = 2; b: r; })
+static NOINLINE int inside_expressions(int i, int j) {
+    int x = j * 7 + PICK(i);
+    return x * 5 + PICK(j);
+out:
+    return -1;
+}
+
 int main(void) {
+    for (int i = 0; i < 9; i++) printf("%d ", inside_expressions(i / 3, i % 3));
     try_around_zero(), try_lowest(), try_across_the_sign(), try_highest(), try_wide();
     printf("%d %d %d\n", into_a_loop(9), into_a_loop(10), interpret("\1\2\2\1\1\2"));
     return 0;

@@ -43,5 +43,12 @@ int main(void) {
     COMPLEX(float) COMPLEX(double) COMPLEX(long double) COMPLEX(int) COMPLEX(signed char)
     PARTS(twice(1.5L + 2.5Li)), MIX(__builtin_fabsl(-creall(twice(3)))), MIX(__builtin_copysignl(2, cimagl(twice(-I))));
     SHOW("results");
+
+    /* A real operand has no imaginary part, not even a zero. */
+    volatile double huge = __builtin_inf(), zero = 0;
+    double _Complex z = CMPLX(1, -zero), w = CMPLX(huge, 2);
+    PARTS(zero + z), PARTS(z + zero), PARTS(zero - w), PARTS(zero - -z), PARTS(w * 3), PARTS(3 * w), PARTS(w / 2), PARTS(z *= 2);
+    PARTS(0.0 - 0.0i), PARTS(0.0 + -0.0i), PARTS(-0.0i * 2);
+    SHOW("mixed");
     return 0;
 }
