@@ -113,7 +113,7 @@ func (f *Func) invoke(ctx context.Context, args, results []uint64) error {
 
 // copyFew is copy without its call of memmove.
 func copyFew(to, from []uint64) {
-	for i := 0; i < len(from); i++ {
+	for i := 0; i < len(from); i++ { //nolint:staticcheck // that is the point
 		to[i] = from[i]
 	}
 }
