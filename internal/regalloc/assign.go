@@ -35,9 +35,8 @@ const (
 func (a *Allocator) assignAll() {
 	a.reserveFixed()
 	a.chooseUsable()
-	families := bundleID(len(a.values))
 	a.long = a.long[:0]
-	for id := range families {
+	for id := range a.families {
 		b := &a.bundles[id]
 		b.measure()
 		if a.spansBlocks(b) {
@@ -50,10 +49,8 @@ func (a *Allocator) assignAll() {
 	for _, id := range a.long {
 		a.place(id)
 	}
-	for _, v := range a.defined {
-		// The first value of a family to be defined places it.
-		if id := a.values[v].family; a.useCounts[id] != 0 && !a.spansBlocks(&a.bundles[id]) {
-			a.useCounts[id] = 0
+	for id := range a.families {
+		if b := &a.bundles[id]; len(b.uses) > 0 && !a.spansBlocks(b) {
 			a.placeLocal(id)
 		}
 	}
@@ -70,8 +67,8 @@ func (a *Allocator) spansBlocks(b *bundle) bool {
 }
 
 func (a *Allocator) placeLocal(id bundleID) {
-	if a.values[id].resident {
-		a.isolateUses(id, mach.VReg(id), a.bundles[id].uses)
+	if b := &a.bundles[id]; a.values[b.first].resident {
+		a.isolateUses(id, b.first, b.uses)
 	} else {
 		a.place(id)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/honejit/hone/internal/dense"
 )
 
-// bundleID names a bundle. The first ones have the numbers of the values they began as.
+// bundleID names a bundle.
 type bundleID int32
 
 // bundle is a set of spans that get one register or none.
@@ -22,7 +22,8 @@ type bundle struct {
 	neighbour    bundleID // the part of the same whole across its hottest border
 	borderWeight float32
 
-	family    bundleID // the bundle it was split from, at any remove, or itself
+	family    bundleID  // the bundle it was split from, at any remove, or itself
+	first     mach.VReg // of a family: the value that is defined first
 	class     mach.Class
 	reg       mach.Reg
 	familyReg mach.Reg // of a family: the register that a member was given last

@@ -13,12 +13,20 @@ import (
 // hottest block first, since an early merge can rule out a later one. A merge
 // may shift many spans, so there is a budget; a copy left over is still a hint.
 type coalescer struct {
-	hottest []int32     // blocks
-	origin  []mach.VReg // by VReg: the parameter that a chain of two-address instructions made it from
-	goal    []mach.VReg // by VReg: a parameter that it is passed to
-	budget  int
+	groups   []group     // by VReg
+	families bundleID    // the bundles below it are families, and the rest their parts
+	hottest  []int32     // blocks
+	origin   []mach.VReg // by VReg: the parameter that a chain of two-address instructions made it from
+	goal     []mach.VReg // by VReg: a parameter that it is passed to
+	budget   int
 
 	useCounts []int32
+}
+
+// group is a node of a union-find forest. The root has the spans of all.
+type group struct {
+	spans  []span
+	parent mach.VReg
 }
 
 const mergeStepsPerInst = 256
@@ -26,19 +34,18 @@ const mergeStepsPerInst = 256
 func (a *Allocator) coalesce() {
 	f := a.f
 	a.chooseTiedOperands()
-	a.bundles = dense.Sized(a.bundles, len(f.VRegs))
-	for v := range a.values {
-		id := bundleID(v)
-		a.values[v].family = id
-		a.bundles[id] = bundle{
-			spans: a.values[v].spans, family: id, class: mach.ClassOf(f.VRegs[v].Type),
-			reg: mach.NoReg, familyReg: mach.NoReg,
-		}
+	a.groups = dense.Sized(a.groups, len(f.VRegs))
+	for v := range a.groups {
+		a.groups[v] = group{a.values[v].spans, mach.VReg(v)}
 	}
-	if !coalesceKnob.On(a.settings) || f.ReturnsTwice {
-		return
+	if coalesceKnob.On(a.settings) && !f.ReturnsTwice {
+		a.mergeHottestFirst()
 	}
+	a.makeFamilies()
+}
 
+func (a *Allocator) mergeHottestFirst() {
+	f := a.f
 	a.coalescer.budget = mergeStepsPerInst * len(f.Insts)
 	a.hottest = a.hottest[:0]
 	for b := range int32(len(f.Blocks)) {
@@ -50,9 +57,23 @@ func (a *Allocator) coalesce() {
 	for _, b := range a.hottest {
 		a.coalesceIn(&f.Blocks[b])
 	}
-	for v := range a.values {
-		a.values[v].family = a.familyOf(bundleID(v))
+}
+
+// makeFamilies makes a bundle of each group, in the order of their first definitions. Bundle 0 stands for ambient values.
+func (a *Allocator) makeFamilies() {
+	a.bundles = append(a.bundles[:0], bundle{reg: mach.NoReg, familyReg: mach.NoReg})
+	for _, v := range a.defined {
+		root := a.groupOf(v)
+		if a.values[root].family == 0 {
+			a.values[root].family = bundleID(len(a.bundles))
+			*dense.Extend(&a.bundles) = bundle{
+				spans: a.groups[root].spans, first: v, family: a.values[root].family,
+				class: mach.ClassOf(a.f.VRegs[v].Type), reg: mach.NoReg, familyReg: mach.NoReg,
+			}
+		}
+		a.values[v].family = a.values[root].family
 	}
+	a.families = bundleID(len(a.bundles))
 }
 
 func (a *Allocator) coalesceIn(block *mach.Block) {
@@ -115,16 +136,16 @@ func (a *Allocator) endLifeAt(v mach.VReg, p point) {
 	}
 }
 
-func (a *Allocator) familyOf(id bundleID) bundleID {
-	for a.bundles[id].family != id {
-		parent := &a.bundles[id].family
-		*parent = a.bundles[*parent].family
-		id = *parent
+func (a *Allocator) groupOf(v mach.VReg) mach.VReg {
+	for a.groups[v].parent != v {
+		parent := &a.groups[v].parent
+		*parent = a.groups[*parent].parent
+		v = *parent
 	}
-	return id
+	return v
 }
 
-// merge joins the bundles of two values, if they do not overlap.
+// merge joins the groups of two values, if they do not overlap.
 func (a *Allocator) merge(x, y mach.VReg) {
 	first, second := &a.f.VRegs[x], &a.f.VRegs[y]
 	if first.Home.Kind() == mach.InConst || second.Home.Kind() == mach.InConst {
@@ -133,11 +154,11 @@ func (a *Allocator) merge(x, y mach.VReg) {
 	if mach.SpillSize(first.Type) != mach.SpillSize(second.Type) {
 		return // they could not share a place on the stack
 	}
-	largeID, smallID := a.familyOf(bundleID(x)), a.familyOf(bundleID(y))
-	if len(a.bundles[largeID].spans) < len(a.bundles[smallID].spans) {
+	largeID, smallID := a.groupOf(x), a.groupOf(y)
+	if len(a.groups[largeID].spans) < len(a.groups[smallID].spans) {
 		largeID, smallID = smallID, largeID
 	}
-	large, small := &a.bundles[largeID], &a.bundles[smallID]
+	large, small := &a.groups[largeID], &a.groups[smallID]
 	if largeID == smallID || len(small.spans) == 0 {
 		return
 	}
@@ -153,7 +174,7 @@ func (a *Allocator) merge(x, y mach.VReg) {
 		return
 	}
 	large.spans = a.interleave(large.spans, small.spans)
-	small.spans, small.family = nil, largeID
+	small.spans, small.parent = nil, largeID
 	a.record.Count(coalescedMetric)
 }
 

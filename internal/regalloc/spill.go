@@ -36,7 +36,7 @@ type spillEvent struct {
 func (a *Allocator) gatherPieces() {
 	a.pieceArena.Reset()
 	a.pieceCounts = dense.Zeroed(a.pieceCounts, len(a.values))
-	parts := a.bundles[len(a.values):]
+	parts := a.bundles[a.families:]
 	for i := range parts {
 		if parts[i].reg == mach.NoReg {
 			continue
@@ -59,7 +59,7 @@ func (a *Allocator) gatherPieces() {
 	}
 	for v := range a.values {
 		value := &a.values[v]
-		value.split = !a.f.VRegs[v].Ambient && a.bundles[value.family].reg == mach.NoReg
+		value.split = value.family != 0 && a.bundles[value.family].reg == mach.NoReg
 		if len(value.pieces) > 1 {
 			slices.SortFunc(value.pieces, func(x, y piece) int { return cmp.Compare(x.from, y.from) })
 		}
@@ -80,7 +80,7 @@ func (v *value) isEverSpilled() bool {
 
 func (a *Allocator) placeSpills() {
 	f := a.f
-	a.spillOf = dense.Zeroed(a.spillOf, len(a.values))
+	a.spillOf = dense.Zeroed(a.spillOf, int(a.families))
 	a.events = a.events[:0]
 	for v := 1; v < len(a.values); v++ {
 		value := &a.values[v]
@@ -101,7 +101,7 @@ func (a *Allocator) placeSpills() {
 
 	a.vacant[0], a.vacant[1] = a.vacant[0][:0], a.vacant[1][:0]
 	for _, event := range a.events {
-		size := mach.SpillSize(f.VRegs[event.family].Type)
+		size := mach.SpillSize(f.VRegs[a.bundles[event.family].first].Type)
 		switch vacant := &a.vacant[size/16]; {
 		case !event.starts:
 			*vacant = append(*vacant, a.spillOf[event.family])

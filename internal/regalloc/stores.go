@@ -60,7 +60,7 @@ func (a *Allocator) defStoreCost(v mach.VReg) float32 {
 // weighWritingThrough compares the two ways for each family that has a place in the spill area.
 func (a *Allocator) weighWritingThrough() {
 	f := a.f
-	a.throughGain = dense.Zeroed(a.throughGain, len(a.values))
+	a.throughGain = dense.Zeroed(a.throughGain, int(a.families))
 	a.passed.Reset(len(a.values))
 	if len(a.exits) == 0 {
 		return
