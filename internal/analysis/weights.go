@@ -28,11 +28,18 @@ const (
 	leastShare = 1.0 / (1 << 16) // of its loop's weight that any block gets, so that none underflows
 )
 
+// mostIterations is as many as a profile can make a loop seem to have.
+const mostIterations = 4096
+
 // Weights estimates how often blocks and edges run.
 //
 // One unit of flow enters the function, and each branch divides it by odds that
 // the shapes of its successors suggest. A loop multiplies what enters it by a
 // fixed number of iterations, and its exits are scaled to give back what came in.
+//
+// Where a profile has given a branch odds, those are used. A first walk then finds
+// what share of each loop's flow leaves it, and so its iterations for a second.
+//
 // The cost is linear, since an exit is scaled at most MaxHotDepth times.
 type Weights struct {
 	f     *ssa.Func
@@ -41,11 +48,15 @@ type Weights struct {
 	calls dense.Bits
 	open  []openLoop
 	exits []ssa.Edge // that leave an open loop, those of inner loops last
+
+	measured   bool      // some edge has odds from a profile
+	iterations []float32 // by Loop
 }
 
 type openLoop struct {
 	loop      Loop
 	entering  float32
+	header    float32 // the weight of its header
 	firstExit int
 }
 
@@ -54,22 +65,36 @@ type openLoop struct {
 func (w *Weights) Estimate(f *ssa.Func, loops *Loops) {
 	w.f, w.loops = f, loops
 	w.classify()
+	w.iterations = dense.Filled(w.iterations, len(loops.Data), iterations)
+	w.measured = slices.ContainsFunc(f.Edges, func(e ssa.EdgeData) bool { return e.Odds > 0 })
+	if w.measured && len(loops.Data) > 1 {
+		w.spread()
+	}
+	w.spread()
+}
+
+// spread walks the blocks in order, and gives each the flow that reaches it.
+func (w *Weights) spread() {
+	f, loops := w.f, w.loops
 	for i := range f.Edges {
 		f.Edges[i].Weight = 0
 	}
-	w.open, w.exits = append(w.open[:0], openLoop{loop: Body, entering: 1.0 / iterations}), w.exits[:0]
+	w.open, w.exits = append(w.open[:0], openLoop{loop: Body, header: 1}), w.exits[:0]
 	for _, b := range loops.Order {
 		for !loops.Contains(w.innermost().loop, b) {
 			w.closeLoop()
 		}
 		flow := w.flowInto(b)
 		if data := &loops.Data[loops.Of(b)]; data.Header == b && b != ssa.Entry && data.Depth <= MaxHotDepth {
-			w.open = append(w.open, openLoop{loops.Of(b), flow, len(w.exits)})
-			flow *= iterations
+			w.open = append(w.open, openLoop{loops.Of(b), flow, flow * w.iterations[loops.Of(b)], len(w.exits)})
+			flow = w.innermost().header
 		}
 		f.Blocks[b].Weight = flow
 		f.Blocks[b].Cold = b != ssa.Entry && (w.cold.Has(int(b)) || w.followsCold(b))
 		w.divide(b, flow)
+	}
+	for w.measured && len(w.open) > 1 {
+		w.closeLoop()
 	}
 }
 
@@ -106,7 +131,7 @@ func (w *Weights) flowInto(b ssa.Block) float32 {
 	for _, e := range w.f.Blocks[b].Preds {
 		flow += w.f.Edges[e].Weight // still zero on a back edge
 	}
-	return max(flow, float32(w.innermost().entering*iterations)*leastShare, math.SmallestNonzeroFloat32*(1<<64))
+	return max(flow, w.innermost().header*leastShare, math.SmallestNonzeroFloat32*(1<<64))
 }
 
 // followsCold reports whether b can be reached only through cold blocks, or from within its own loop.
@@ -123,9 +148,12 @@ func (w *Weights) followsCold(b ssa.Block) bool {
 func (w *Weights) divide(b ssa.Block, flow float32) {
 	f := w.f
 	succs := f.Blocks[b].Succs
+	measured := w.measured && f.HasOdds(b)
 	var total float32
 	for i, e := range succs {
-		f.Edges[e].Weight = w.odds(b, i)
+		if f.Edges[e].Weight = f.Edges[e].Odds; !measured {
+			f.Edges[e].Weight = w.odds(b, i)
+		}
 		total += f.Edges[e].Weight
 	}
 	for _, e := range succs {
@@ -195,6 +223,10 @@ func (w *Weights) closeLoop() {
 	}
 	// A loop that is left only for a trap must not make that trap look likely.
 	scale := min(closed.entering/leaving, iterations)
+	if w.measured && slices.ContainsFunc(exits, func(e ssa.Edge) bool { return w.f.Edges[e].Odds > 0 }) {
+		w.iterations[closed.loop] = min(max(closed.header/leaving, 1), mostIterations)
+		scale = min(closed.entering/leaving, mostIterations)
+	}
 	w.exits = w.exits[:closed.firstExit]
 	for _, e := range exits {
 		w.f.Edges[e].Weight *= scale

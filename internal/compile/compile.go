@@ -7,6 +7,7 @@ import (
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/amd64"
 	"github.com/honejit/hone/internal/target/arm64"
@@ -47,6 +48,12 @@ type Options struct {
 	Settings tuning.Settings
 	Verify   bool // check the IR after each pass, and the register allocation
 	Workers  int  // 0 means GOMAXPROCS; the output does not depend on it
+
+	// Counters, if set, says where a function is to count what it does, or that it
+	// is not to. It may be asked again about a function, and by several workers at once.
+	Counters func(ssa.Symbol, profile.Shape) (place profile.Place, wanted bool)
+	// Counts, if set while Counters is not, returns what a function did, or nil. It is called in the same way.
+	Counts func(ssa.Symbol) *profile.Counts
 }
 
 var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{

@@ -50,7 +50,7 @@ func modular(p *pass) *pass {
 func (w *worker) needs(p *pass) bool { return !p.modular || w.library != nil }
 
 var (
-	translate          = &pass{name: "translate", run: func(w *worker) error { return w.translate(w.symbol, &w.ir) }}
+	translate          = &pass{name: "translate", run: (*worker).translateFunc}
 	buildSSA           = required("build-ssa", opt.BuildSSA)
 	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
 	inlineRequired     = modular(required("inline-required", opt.InlineRequired))

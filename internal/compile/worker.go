@@ -10,6 +10,7 @@ import (
 	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/opt"
+	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/regalloc"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/verify"
@@ -32,6 +33,8 @@ type worker struct {
 	debug   *debuginfo.Func
 	record  tuning.Record
 	clock   passClock
+
+	instrumenter profile.Instrumenter
 
 	context   opt.Context
 	loops     analysis.Loops

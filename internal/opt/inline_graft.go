@@ -134,7 +134,7 @@ func (g *grafter) fillBlock(b, after ssa.Block) {
 	}
 	for _, e := range callee.Block(b).Succs {
 		edge := callee.Edge(e)
-		f.AddEdge(g.block, g.blocks[edge.To], g.translateAll(edge.Args))
+		f.Edge(f.AddEdge(g.block, g.blocks[edge.To], g.translateAll(edge.Args))).Odds = edge.Odds
 	}
 	g.end()
 }

@@ -54,7 +54,7 @@ func (f *Func) JumpAlong(e Edge) {
 		}
 	}
 	block.Succs = append(block.Succs[:0], e)
-	f.Edges[e].Weight = block.Weight
+	f.Edges[e].Weight, f.Edges[e].Odds = block.Weight, 0
 	f.Insts[f.Terminator(from)] = Inst{Op: OpJump}
 }
 

@@ -63,6 +63,9 @@ type EdgeData struct {
 	From, To Block
 	Args     []Value // one for each parameter of To
 	Weight   float32 // traversals per call of the function
+	// Odds is the share of the runs of From that a profile saw take this edge, or 0
+	// if that is unknown. A pass that copies a branch copies the odds of its edges.
+	Odds float32
 
 	predIndex int32 // where it stands in the Preds of To
 }
@@ -120,6 +123,12 @@ func (f *Func) Edge(e Edge) *EdgeData { return &f.Edges[e] }
 func (f *Func) Terminator(b Block) Value {
 	insts := f.Blocks[b].Insts
 	return insts[len(insts)-1]
+}
+
+// HasOdds reports whether a profile says how b's runs divide among its successors.
+func (f *Func) HasOdds(b Block) bool {
+	succs := f.Blocks[b].Succs
+	return len(succs) > 1 && !slices.ContainsFunc(succs, func(e Edge) bool { return f.Edges[e].Odds == 0 })
 }
 
 // Args returns the operands of v, for reading and writing. The absent index of

@@ -1,0 +1,41 @@
+package compile
+
+import (
+	"github.com/honejit/hone/internal/profile"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var (
+	profilesUsed  = tuning.NewMetric("profiles_used", "functions compiled with counts from a profile")
+	profilesStale = tuning.NewMetric("profiles_stale", "functions whose counts were ignored, because their code has changed")
+)
+
+// translateFunc has the front end build a function, and then adds counters or counts to it.
+func (w *worker) translateFunc() error {
+	if err := w.translate(w.symbol, &w.ir); err != nil {
+		return err
+	}
+	switch {
+	case w.options.Counters != nil:
+		shape := profile.ShapeOf(&w.ir)
+		if place, wanted := w.options.Counters(w.symbol, shape); wanted {
+			w.instrumenter.Instrument(&w.ir, shape, place)
+		}
+	case w.options.Counts != nil:
+		w.applyCounts(w.options.Counts(w.symbol))
+	}
+	return nil
+}
+
+func (w *worker) applyCounts(counts *profile.Counts) {
+	switch {
+	case counts == nil:
+	case profile.Apply(&w.ir, counts):
+		w.record.Count(profilesUsed)
+	default:
+		w.record.Count(profilesStale)
+		if w.record.Explaining {
+			w.record.Decide("ignored the profile: the function has changed since it was counted")
+		}
+	}
+}

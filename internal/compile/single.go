@@ -1,0 +1,22 @@
+package compile
+
+import (
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// Compiler compiles one function at a time, in the same storage. It serves one goroutine.
+type Compiler struct{ w worker }
+
+// NewCompiler returns a compiler. The platform must have a back end.
+func NewCompiler(unit Unit, options Options) *Compiler {
+	c := new(Compiler)
+	c.w.reset(unit, &options, newLibrary(unit, &options))
+	return c
+}
+
+// Compile compiles a function. Its code is not linked, and lasts until the next call.
+func (c *Compiler) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
+	err := c.w.compile(symbol, false, nil)
+	return c.w.code, err
+}
