@@ -31,8 +31,15 @@ var yosys = workload{
 	want:      "Logfile hash: 5af0460f74",
 }
 
-func (w workload) module() string       { return w.name + ".wasm" }
-func (w workload) runnerArgs() []string { return append([]string{"run", w.module()}, w.args...) }
+func (w workload) module() string { return w.name + ".wasm" }
+
+func (w workload) runnerArgs() []string {
+	verb := "run"
+	if w.coldStart {
+		verb = "start"
+	}
+	return append([]string{verb, w.module()}, w.args...)
+}
 
 // runOn runs the workload once, and fails if it prints the wrong thing.
 func (w workload) runOn(run engine) (runner.Figures, error) {

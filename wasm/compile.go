@@ -29,9 +29,10 @@ const (
 // pages or machine code cannot be had, Portable or Interpreter is chosen unasked.
 type Options struct {
 	Level       Level
+	Eager       bool     // compile every function now, rather than each on its first call
 	Portable    bool     // check bounds and poll in code, and use no signals
 	Interpreter bool     // generate no machine code
-	Verify      bool     // check the compiler's work after each pass
+	Verify      bool     // check the compiler's work after each pass; implies Eager
 	Settings    []string // knobs, each as KNOB=VALUE
 	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
 	PerfMap     bool     // name the machine code for Linux perf, in /tmp/perf-PID.map
@@ -62,8 +63,9 @@ func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
 	}, err
 }
 
-// Compile compiles a module in the binary or text format, and keeps no
-// reference to source. It refuses a precompiled file with [ErrPrecompiled].
+// Compile validates a module in the binary or text format, and keeps no reference to source.
+// Each function is compiled on its first call, unless the options or the platform
+// require that now. It refuses a precompiled file with [ErrPrecompiled].
 func Compile(ctx context.Context, source []byte, options *Options) (*Module, error) {
 	mode := options.mode()
 	source = bytes.Clone(source) // the module keeps parts of it, and from here on the original can be collected
@@ -71,17 +73,25 @@ func Compile(ctx context.Context, source []byte, options *Options) (*Module, err
 	if err != nil {
 		return nil, err
 	}
-	if mode == engine.Interpreter {
-		// It translates a function, and so validates it, only when that is first called.
-		if err := unit.Declarations.Bodies(compiler.Workers); err != nil {
-			return nil, translate.Locate(source, err)
-		}
-	}
-	program, err := engine.Compile(ctx, unit, mode, compiler)
+	program, err := options.program(ctx, unit, mode, compiler)
 	if err != nil {
 		return nil, translate.Locate(source, err)
 	}
 	return newModule(unit, program, nil, options)
+}
+
+// program validates a unit and makes it ready to run.
+func (o *Options) program(ctx context.Context, unit *translate.Unit, mode engine.Mode, compiler compile.Options) (*engine.Program, error) {
+	if mode != engine.Interpreter && o != nil && (o.Eager || o.Verify) {
+		return engine.Compile(ctx, unit, mode, compiler) // which validates as it translates
+	}
+	if err := cmp.Or(unit.Validate(compiler.Workers), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if program := engine.CompileLazily(unit, mode, compiler); program != nil {
+		return program, nil
+	}
+	return engine.Compile(ctx, unit, mode, compiler)
 }
 
 func prepare(source []byte, platform abi.Platform, options *Options) (*translate.Unit, compile.Options, error) {

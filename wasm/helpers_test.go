@@ -15,9 +15,10 @@ type env struct {
 	options *wasm.Options
 }
 
-// inEveryMode runs a test with guard pages, in portable mode and on the interpreter.
+// inEveryMode runs a test with guard pages, lazily and eagerly, in portable mode and on the interpreter.
 func inEveryMode(t *testing.T, test func(e env)) {
-	t.Run("default", func(t *testing.T) { test(env{t, &wasm.Options{Verify: true}}) })
+	t.Run("default", func(t *testing.T) { test(env{t, &wasm.Options{}}) })
+	t.Run("eager", func(t *testing.T) { test(env{t, &wasm.Options{Verify: true}}) })
 	t.Run("portable", func(t *testing.T) { test(env{t, &wasm.Options{Verify: true, Portable: true}}) })
 	t.Run("interpreter", func(t *testing.T) { test(env{t, &wasm.Options{Verify: true, Interpreter: true}}) })
 }

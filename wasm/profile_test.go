@@ -192,7 +192,11 @@ func TestPerfMap(t *testing.T) {
 	perfMapPath := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
 	defer func() { e.ok(os.Remove(perfMapPath)) }()
 
-	defer runtime.KeepAlive(e.compile(`(func (export "two\n1 2 lines\r\1b")) (func (export "f"))`))
+	lazy := e.instantiate(`(func (export "f"))`)
+	defer runtime.KeepAlive(lazy)
+	e.returns(0, lazy, "f")
+	eager := env{t, &wasm.Options{PerfMap: true, Eager: true}}
+	defer runtime.KeepAlive(eager.compile(`(func (export "two\n1 2 lines\r\1b"))`))
 	path := filepath.Join(t.TempDir(), "file")
 	e.ok(os.WriteFile(path, must(wasm.Precompile(e.Context(), []byte(`(func $ahead)`), "", nil)), 0o666))
 	defer runtime.KeepAlive(must(wasm.LoadPrecompiledFile(e.Context(), path, e.options)))

@@ -34,12 +34,13 @@ func (f *compileFlags) options() *wasm.Options {
 // engineFlags are taken by every subcommand that also runs the code.
 type engineFlags struct {
 	compileFlags
+	Eager     bool `help:"Compile every function first, rather than each on its first call."`
 	Interpret bool `help:"Run on the interpreter, and generate no machine code."`
 }
 
 func (f *engineFlags) options() *wasm.Options {
 	options := f.compileFlags.options()
-	options.Interpreter = f.Interpret
+	options.Eager, options.Interpreter = f.Eager, f.Interpret
 	return options
 }
 

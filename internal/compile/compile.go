@@ -64,6 +64,9 @@ var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
 // HasBackEnd reports whether code can be generated for arch.
 func HasBackEnd(arch abi.Arch) bool { return backEnds[arch] != nil }
 
+// EncodingOf returns what completes references in code for a platform that has a back end.
+func EncodingOf(platform abi.Platform) codegen.Encoding { return backEnds[platform.Arch](platform) }
+
 // Compile compiles and links every function of a unit. If several fail, the
 // error is that of the lowest symbol.
 func Compile(ctx context.Context, unit Unit, options Options) (*Image, error) {
@@ -81,5 +84,5 @@ func Compile(ctx context.Context, unit Unit, options Options) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return link(functions, backEnds[options.Platform.Arch](options.Platform))
+	return link(functions, EncodingOf(options.Platform))
 }

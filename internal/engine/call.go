@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -178,7 +179,13 @@ type handler Call
 // that spends its time in the host is preempted there, and never yields.
 func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	c := (*Call)(h)
-	result, err := c.host.Dispatch(c, x, y, z)
+	var result uint64
+	var err error
+	if x == abi.ResolveRequest {
+		err = c.resolve(y, z)
+	} else {
+		result, err = c.host.Dispatch(c, x, y, z)
+	}
 	if profiling() {
 		c.sampleInGo()
 	}

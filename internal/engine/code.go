@@ -22,6 +22,7 @@ type code struct {
 	image compile.Image // of machine code, without its text
 	owner any           // of the image's storage
 	funcs *lazyFuncs    // for the interpreter, which has one address for each
+	lazy  *lazyCode     // for machine code that has no image
 
 	place   placement
 	cleanup runtime.Cleanup
@@ -31,38 +32,53 @@ func (c *code) address(symbol ssa.Symbol) uint64 {
 	if c.funcs != nil {
 		return c.start + uint64(symbol)
 	}
+	if c.lazy != nil {
+		return c.start + uint64(c.lazy.heap.Stub(int(symbol)))
+	}
 	return c.start + uint64(c.image.Funcs[symbol].Start)
+}
+
+// pieceAt returns the function that holds an address of c, with tables that cover it.
+// Their offsets count from the piece's Start, which for a whole image is 0.
+func (c *code) pieceAt(address uint64) (p piece, found bool) {
+	offset := address - c.start
+	switch {
+	case c.funcs != nil:
+		return piece{symbol: ssa.Symbol(offset)}, true
+	case c.lazy != nil:
+		return c.lazy.pieceAt(offset)
+	}
+	symbol := lastAtOrBefore(c.image.Funcs, offset, func(s compile.Span) uint32 { return s.Start })
+	return piece{symbol: ssa.Symbol(symbol), traps: c.image.Traps, frames: c.image.Frames}, symbol >= 0
 }
 
 // nameAt returns the name of the function that holds an address of c.
 func (c *code) nameAt(address uint64) string {
-	symbol := int(address - c.start)
-	if c.funcs == nil {
-		symbol = lastAtOrBefore(c.image.Funcs, address-c.start, func(s compile.Span) uint32 { return s.Start })
+	if p, found := c.pieceAt(address); found {
+		return c.name(p.symbol)
 	}
-	if symbol < 0 {
-		return ""
-	}
-	return c.name(ssa.Symbol(symbol))
+	return ""
 }
 
 // trapAt returns the trap that is recorded for an address of c.
 func (c *code) trapAt(address uint64) (ssa.TrapCode, bool) {
-	sites, offset := c.image.Traps, address-c.start
-	i := lastAtOrBefore(sites, offset, func(s codegen.TrapSite) uint32 { return s.Offset })
-	if i < 0 || uint64(sites[i].Offset) != offset {
+	p, _ := c.pieceAt(address)
+	offset := address - c.start - uint64(p.Start)
+	i := lastAtOrBefore(p.traps, offset, func(s codegen.TrapSite) uint32 { return s.Offset })
+	if i < 0 || uint64(p.traps[i].Offset) != offset {
 		return 0, false
 	}
-	return sites[i].Code, true
+	return p.traps[i].Code, true
 }
 
 // depthAt returns how far the caller's SP is above SP at an address of c.
 func (c *code) depthAt(address uint64) uint64 {
-	i := lastAtOrBefore(c.image.Frames, address-c.start, func(s codegen.FrameStep) uint32 { return s.Offset })
-	if i < 0 {
+	p, found := c.pieceAt(address)
+	i := lastAtOrBefore(p.frames, address-c.start-uint64(p.Start), func(s codegen.FrameStep) uint32 { return s.Offset })
+	if !found || i < 0 {
 		return 0
 	}
-	return uint64(c.image.Frames[i].Depth)
+	return uint64(p.frames[i].Depth)
 }
 
 // lastAtOrBefore returns the index of the last row whose ascending key is at most target, or -1.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -22,11 +23,22 @@ func (p *Program) AddToPerfMap() error {
 	if c == nil {
 		return ErrClosed
 	}
+	if c.lazy != nil {
+		return c.lazy.addToPerfMap()
+	}
 	var lines []byte
 	for symbol, span := range c.image.Funcs {
-		// perf skips a name of fewer than three bytes.
-		lines = fmt.Appendf(lines, "%x %x %-3s\n", c.start+uint64(span.Start), span.End-span.Start, Printable(c.name(ssa.Symbol(symbol))))
+		lines = appendPerfLine(lines, c.start, span, c.name(ssa.Symbol(symbol)))
 	}
+	return writePerfMap(lines)
+}
+
+func appendPerfLine(lines []byte, base uint64, span compile.Span, name string) []byte {
+	// perf skips a name of fewer than three bytes.
+	return fmt.Appendf(lines, "%x %x %-3s\n", base+uint64(span.Start), span.End-span.Start, Printable(name))
+}
+
+func writePerfMap(lines []byte) error {
 	file, err := perfMap()
 	if err == nil {
 		_, err = file.Write(lines)

@@ -20,6 +20,7 @@ const (
 
 	truncatedName = "(truncated)"
 	crossingName  = "(entering and leaving)"
+	compilingName = "(compiling)"
 )
 
 // Profiler samples the stacks of all guests in the process.
@@ -92,6 +93,11 @@ func (c *Call) samplePause() {
 	if pc, sp := c.activation.PausedAt(); codeAt(pc) != nil {
 		c.thread.sample(func() []string { return c.backtraceAt(pc, sp, maxSampleDepth) })
 	}
+}
+
+// sampleCompiling takes a sample of a call that has waited at a stub.
+func (c *Call) sampleCompiling(stub, sp uint64) {
+	c.thread.sample(func() []string { return append([]string{compilingName}, c.backtraceAt(stub, sp, maxSampleDepth)...) })
 }
 
 // sampleBegin starts the count, or settles it for the host function that begins a nested call.

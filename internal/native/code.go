@@ -8,10 +8,12 @@ import (
 	"sync"
 )
 
-// Code is executable memory, which is never writable. Its owner calls Free.
+// Code is executable memory, which is never writable at the same address. Its owner calls Free.
 type Code struct {
 	text []byte
 	file *File // that text is part of, if any
+
+	writable []byte // the other view of a CodeHeap
 }
 
 // CanRun reports whether this process can run generated code: there are ways in
@@ -52,6 +54,7 @@ func (c *Code) Free() {
 	if c.file == nil {
 		release(c.text)
 	}
+	release(c.writable)
 	*c = Code{}
 }
 

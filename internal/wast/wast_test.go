@@ -17,6 +17,7 @@ var configurations = []struct {
 	{"interpreter", wasm.Options{Interpreter: true, Verify: true}},
 	{"O0", wasm.Options{Level: wasm.O0, Verify: true}},
 	{"O2", wasm.Options{Verify: true}},
+	{"lazy", wasm.Options{}},
 	{"portable-O0", wasm.Options{Level: wasm.O0, Portable: true, Verify: true}},
 	{"portable-O2", wasm.Options{Portable: true, Verify: true}},
 }

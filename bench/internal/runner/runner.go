@@ -2,9 +2,10 @@
 // An engine has a program to itself, so that it pays for no other's start or memory.
 //
 //	RUNNER run MODULE [ARG...]   runs a WASI command, with the working folder as "/"
+//	RUNNER start MODULE [ARG...] does the same on the engine's default settings
 //	RUNNER calls MODULE          times calls to and from the module of calls.wat
 //
-// Both write their [Figures] as JSON to descriptor 3.
+// All write their [Figures] as JSON to descriptor 3.
 package runner
 
 import (
@@ -32,7 +33,8 @@ type Command func(args []string) error
 // Engine is a WebAssembly runtime.
 type Engine struct {
 	Compile func(ctx context.Context, source []byte) (Command, error)
-	Calls   func(ctx context.Context, source []byte) (*Calls, error) // may be nil
+	Start   func(ctx context.Context, source []byte) (Command, error) // nil if Compile has the default settings
+	Calls   func(ctx context.Context, source []byte) (*Calls, error)  // may be nil
 }
 
 // Main does what the process's arguments say.
@@ -47,7 +49,7 @@ func Main(engine Engine) {
 	}
 }
 
-var errUsage = errors.New("usage: run MODULE [ARG...] | calls MODULE")
+var errUsage = errors.New("usage: run|start MODULE [ARG...] | calls MODULE")
 
 func (e Engine) measure(ctx context.Context, args []string) (Figures, error) {
 	if len(args) < 2 {
@@ -57,7 +59,9 @@ func (e Engine) measure(ctx context.Context, args []string) (Figures, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case args[0] == "run":
+	case args[0] == "start" && e.Start != nil:
+		return Engine{Compile: e.Start}.measureCommand(ctx, source, args[1:])
+	case args[0] == "run" || args[0] == "start":
 		return e.measureCommand(ctx, source, args[1:])
 	case args[0] == "calls" && e.Calls != nil:
 		return e.measureCalls(ctx, source)

@@ -12,10 +12,18 @@ import (
 	"github.com/honejit/hone/wasm"
 )
 
-func main() { runner.Main(runner.Engine{Compile: compile, Calls: calls}) }
+func main() { runner.Main(runner.Engine{Compile: compileEagerly, Start: start, Calls: calls}) }
 
-func compile(ctx context.Context, source []byte) (runner.Command, error) {
-	module, err := wasm.Compile(ctx, source, nil)
+func compileEagerly(ctx context.Context, source []byte) (runner.Command, error) {
+	return compile(ctx, source, &wasm.Options{Eager: true})
+}
+
+func start(ctx context.Context, source []byte) (runner.Command, error) {
+	return compile(ctx, source, nil)
+}
+
+func compile(ctx context.Context, source []byte, options *wasm.Options) (runner.Command, error) {
+	module, err := wasm.Compile(ctx, source, options)
 	return func(args []string) error {
 		config := wasi.Config{Args: args, Stdout: os.Stdout, Stderr: os.Stderr, Mounts: []wasi.Mount{wasi.Dir(".", "/")}}
 		status, err := wasi.Run(ctx, module, &config)

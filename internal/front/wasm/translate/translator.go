@@ -61,6 +61,8 @@ func (t *translator) translate(symbol ssa.Symbol, f *ssa.Func) error {
 		t.helper(f, t.unit.helper(symbol))
 	case t.m.IsImported(module.KindFunc, index):
 		t.importThunk(f, index)
+	case t.unit.validated:
+		t.body(f, &t.m.Funcs[index])
 	default:
 		if err := t.validator.Validate(t.unit.Declarations, index); err != nil {
 			return err

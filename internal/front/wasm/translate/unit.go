@@ -31,6 +31,7 @@ type Unit struct {
 	Binary       []byte // what Module was decoded from, if the unit came from Read
 
 	portable   bool
+	validated  bool            // all bodies have been
 	signatures []ssa.Signature // by type index
 	helpers    []helper        // by symbol, less the number of the module's functions
 
@@ -61,7 +62,7 @@ const (
 )
 
 // New validates a module's declarations and returns its unit. Each body is
-// validated when it is translated.
+// validated when it is translated, unless [Unit.Validate] has seen to that.
 func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 	declarations, err := validate.Declarations(m)
 	if err != nil {
@@ -81,6 +82,13 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 		u.filler = u.add(helper{kind: memoryFiller})
 	}
 	return u, nil
+}
+
+// Validate validates every body, on so many goroutines. It must return before the unit is shared.
+func (u *Unit) Validate(workers int) error {
+	err := u.Declarations.Bodies(workers)
+	u.validated = err == nil
+	return err
 }
 
 // planEntries adds an entry thunk for each type of function that Go can get hold of.

@@ -1,0 +1,119 @@
+package native
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/honejit/hone/internal/abi"
+)
+
+// A heap starts with a jump to the resolve routine, and then has its stubs. Each is
+// one aligned word: a call of that jump until it is linked, and from then on a jump to its code.
+const (
+	heapHeader = 16
+	stubSize   = 8
+
+	branchSize      = 5 // of a call or jump with a 32-bit distance
+	callOpcode      = 0xE8
+	jumpOpcode      = 0xE9
+	jumpThroughNext = "\xFF\x25\x00\x00\x00\x00" // jmp [rip]
+	stubPadding     = 0xCCCCCC << (8 * branchSize)
+
+	resolveRequest = abi.ResolveRequest
+)
+
+// resolveAddress is filled in by the assembler.
+var resolveAddress uint64
+
+// NewCodeHeap returns a heap with so many stubs, and room for size bytes of code.
+func NewCodeHeap(stubs, size int) (*CodeHeap, error) {
+	if addressSpaceCapped() {
+		return nil, errAddressSpace
+	}
+	used := heapHeader + stubs*stubSize
+	writable, text, err := mapTwice(min(used+size, maxHeapSize))
+	if err != nil {
+		return nil, fmt.Errorf("map a code heap: %w", err)
+	}
+	h := &CodeHeap{Code: Code{text: text, writable: writable}, used: used}
+	binary.LittleEndian.PutUint64(writable[copy(writable, jumpThroughNext):], resolveAddress)
+	for i := range stubs {
+		at := h.Stub(i)
+		binary.LittleEndian.PutUint64(writable[at:], stubWord(callOpcode, at, 0))
+	}
+	return h, nil
+}
+
+// mapTwice returns a writable and an executable view of the same zeros. Only touched pages take memory.
+func mapTwice(size int) (writable, text []byte, err error) {
+	file, err := unix.MemfdCreate("hone", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = unix.Close(file) }() // the views outlive it
+	view := func(protection int) ([]byte, error) {
+		start, err := unix.MmapPtr(file, 0, nil, uintptr(size), protection, unix.MAP_SHARED)
+		if err != nil {
+			return nil, err
+		}
+		return unsafe.Slice((*byte)(start), size), nil
+	}
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && limit.Cur < uint64(size) {
+		return nil, nil, unix.EFBIG // without the signal that would come with it
+	}
+	if err := unix.Ftruncate(file, int64(size)); err != nil {
+		return nil, nil, err
+	}
+	writable, writeErr := view(unix.PROT_READ | unix.PROT_WRITE)
+	text, runErr := view(unix.PROT_READ | unix.PROT_EXEC)
+	if err := errors.Join(writeErr, runErr); err != nil {
+		release(writable)
+		release(text)
+		return nil, nil, err
+	}
+	return writable, text, nil
+}
+
+func stubWord(opcode uint64, at, to int) uint64 {
+	return opcode | uint64(uint32(to-at-branchSize))<<8 | stubPadding
+}
+
+func (h *CodeHeap) word(offset int) *uint64 { return at[uint64](addressOf(h.writable[offset&^7:])) }
+
+// Link makes a stub lead to an offset.
+func (h *CodeHeap) Link(stub, to int) {
+	at := h.Stub(stub)
+	atomic.StoreUint64(h.word(at), stubWord(jumpOpcode, at, to))
+}
+
+// IsCall reports whether the reference to a function at an offset in some code is a call, and not its address.
+func IsCall(code []byte, offset int) bool { return code[offset-1] == callOpcode }
+
+// Redirect makes the call with a reference at one offset lead to another, even while it is running.
+func (h *CodeHeap) Redirect(reference, to int) {
+	first, shift := h.word(reference), 8*(reference&7)
+	distance := uint64(uint32(to - reference - 4))
+	head := *first&^(0xFFFFFFFF<<shift) | distance<<shift
+	if shift <= 32 {
+		atomic.StoreUint64(first, head)
+		return
+	}
+	// The distance lies in two words. While the second changes, the call is a jump to itself.
+	const jumpToSelf = 0xFEEB
+	second := h.word(reference + 8)
+	barred := *first&^(0xFFFF<<(shift-8)) | jumpToSelf<<(shift-8)
+	tail := *second&^(0xFFFFFFFF>>(64-shift)) | distance>>(64-shift)
+	storeBehind(first, barred, tail, head)
+}
+
+// storeBehind stores barred in a word, tail in the next, and then head in the first.
+// Go does not preempt assembly, so no guest is left waiting for a goroutine that has been stopped.
+//
+//go:noescape
+func storeBehind(first *uint64, barred, tail, head uint64)
