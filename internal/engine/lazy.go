@@ -32,7 +32,7 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 	options.Platform = mode.Platform()
 	l := &lazyCode{first: make([]firstCall, unit.NumFuncs())}
 	l.linker.init(heap, unit, compile.EncodingOf(options.Platform))
-	l.compilers.New = func() any { return compile.NewInspector(unit, options) }
+	l.compilers.New = func() any { return compile.NewCompiler(unit, options) }
 	c := &code{start: heap.Address(), name: unit.Name, lazy: l}
 	c.register(uint64(heap.Size()), &heap.Code)
 	return newProgram(mode, c)
@@ -65,7 +65,7 @@ func (c *Call) resolve(stub, sp uint64) error {
 }
 
 func (l *lazyCode) compile(symbol ssa.Symbol) error {
-	compiler := l.compilers.Get().(*compile.Inspector)
+	compiler := l.compilers.Get().(*compile.Compiler)
 	defer l.compilers.Put(compiler)
 	code, err := compiler.Compile(symbol)
 	if err != nil {
