@@ -13,6 +13,7 @@ import (
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/front/wasm/translate"
 	"github.com/honejit/hone/internal/object/precompiled"
+	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -36,6 +37,7 @@ type Options struct {
 	Settings    []string // knobs, each as KNOB=VALUE
 	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
 	PerfMap     bool     // name the machine code for Linux perf, in /tmp/perf-PID.map
+	Profile     *Profile // counts from earlier runs, to optimize by
 }
 
 func (o *Options) wantsPerfMap() bool { return o != nil && o.PerfMap }
@@ -57,9 +59,13 @@ func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
 		return compile.Options{}, fmt.Errorf("invalid options: level %d, %d workers", o.Level, o.Workers)
 	}
 	settings, err := tuning.ParseSettings(o.Settings...)
+	var counts *profile.Profile
+	if o.Profile != nil {
+		counts = o.Profile.forCompiler()
+	}
 	return compile.Options{
 		Platform: platform, Level: compile.Level(o.Level), Settings: settings, Verify: o.Verify,
-		Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)),
+		Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), Profile: counts,
 	}, err
 }
 

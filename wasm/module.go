@@ -18,13 +18,14 @@ type Module struct {
 
 // code is what the instances of a module share. It does not change.
 type code struct {
-	unit    *translate.Unit
-	module  *module.Module
-	layout  *layout.Context
-	program *engine.Program
-	file    *engine.Precompiled // keeps the bytes that module aliases, if they are mapped
-	exports map[string]*module.Export
-	typeIDs []uint64 // by type index
+	unit     *translate.Unit
+	module   *module.Module
+	layout   *layout.Context
+	program  *engine.Program
+	file     *engine.Precompiled // keeps the bytes that module aliases, if they are mapped
+	counters *engine.Counters    // nil unless the code counts for a profile
+	exports  map[string]*module.Export
+	typeIDs  []uint64 // by type index
 
 	// users counts the Module and its instances, so that closing them all frees
 	// the program at once. If one is dropped instead, the collector frees it.

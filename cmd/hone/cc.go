@@ -31,8 +31,8 @@ func (c *runCommand) validateC() error {
 	if len(c.Dir) > 0 || len(c.Env) > 0 || c.MaxMemory != 0 {
 		return errors.New("a C program runs outside any sandbox, so --dir, --env and --max-memory cannot be used")
 	}
-	if c.Invoke != nil || c.Portable || c.Interpret || c.CPUProfile != "" || c.PerfMap {
-		return errors.New("--invoke, --portable, --interpret, --cpuprofile and --perf-map are only for WebAssembly")
+	if c.Invoke != nil || c.Portable || c.Interpret || c.CPUProfile != "" || c.PerfMap || c.WriteProfile != "" {
+		return errors.New("--invoke, --portable, --interpret, --write-profile, --cpuprofile and --perf-map are only for WebAssembly")
 	}
 	return nil
 }

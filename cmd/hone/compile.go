@@ -16,7 +16,7 @@ type compileCommand struct {
 }
 
 func (c *compileCommand) Run() error {
-	if err := checkOutput(c.Output, c.File); err != nil {
+	if err := checkOutput(c.Output, c.File, c.Profile); err != nil {
 		return err
 	}
 	source, err := readInput(context.Background(), c.File)
@@ -26,7 +26,11 @@ func (c *compileCommand) Run() error {
 	if wasm.IsPrecompiled(source) {
 		return inFile(c.File, errors.New("this file is precompiled already"))
 	}
-	precompiled, err := wasm.Precompile(context.Background(), source, c.Target, c.options())
+	options := c.options()
+	if options.Profile, err = readProfile(c.Profile, wasm.ParseProfile); err != nil {
+		return err
+	}
+	precompiled, err := wasm.Precompile(context.Background(), source, c.Target, options)
 	if err != nil {
 		return inFile(c.File, err)
 	}

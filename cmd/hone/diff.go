@@ -69,7 +69,7 @@ func (c *diffCommand) files() (files []string, err error) {
 		}
 		files = append(files, found...)
 	}
-	return files, checkOutput(c.HTML, files...)
+	return files, checkOutput(c.HTML, append(files, c.Profile)...)
 }
 
 func (c *diffCommand) comparison() (*diff.Comparison, error) {
@@ -91,10 +91,14 @@ func (c *diffCommand) comparison() (*diff.Comparison, error) {
 	for _, assignment := range c.Base {
 		base = append(base, setting(assignment))
 	}
+	flags := c.targetFlags
+	if c.BaseBinary == "" && len(c.Base)+len(c.New) == 0 {
+		flags.Profile = "" // with nothing else to compare, the question is what the profile changes
+	}
 	if c.BaseBinary != "" {
-		comparison.BaseBinary = &diff.Binary{Path: c.BaseBinary, Flags: c.spell(base...)}
+		comparison.BaseBinary = &diff.Binary{Path: c.BaseBinary, Flags: flags.spell(base...)}
 	} else {
-		comparison.Base, err = c.compiler(base...)
+		comparison.Base, err = flags.compiler(base...)
 	}
 	return comparison, err
 }

@@ -15,7 +15,7 @@ type explainCommand struct {
 }
 
 func (c *explainCommand) Run() error {
-	if err := checkOutput(c.Output, c.File); err != nil {
+	if err := checkOutput(c.Output, c.File, c.Profile); err != nil {
 		return err
 	}
 	unit, options, err := c.open(c.File)

@@ -6,6 +6,7 @@ import (
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/front"
+	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/report"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -13,7 +14,8 @@ import (
 
 // targetFlags are taken by every subcommand that compiles code without running it.
 type targetFlags struct {
-	Target string `placeholder:"ARCH" help:"Compile for any CPU of an architecture, such as amd64 or arm64, rather than for this machine."`
+	Target  string `placeholder:"ARCH" help:"Compile for any CPU of an architecture, such as amd64 or arm64, rather than for this machine."`
+	Profile string `placeholder:"FILE" help:"Optimize by the counts in this file; see \"hone run --write-profile\"."`
 	compileFlags
 }
 
@@ -28,6 +30,9 @@ func (f *targetFlags) compiler(more ...setting) (compile.Options, error) {
 	if options.Platform, err = engine.Target(f.Target, asked.Portable); err == nil {
 		options.Settings, err = tuning.ParseSettings(asked.Settings...)
 	}
+	if err == nil {
+		options.Profile, err = readProfile(f.Profile, profile.Parse)
+	}
 	return options, err
 }
 
@@ -35,6 +40,9 @@ func (f *targetFlags) compiler(more ...setting) (compile.Options, error) {
 func (f *targetFlags) spell(more ...setting) (flags []string) {
 	if f.Target != "" {
 		flags = append(flags, "--target="+f.Target)
+	}
+	if f.Profile != "" {
+		flags = append(flags, "--profile="+f.Profile)
 	}
 	if f.Portable {
 		flags = append(flags, "--portable")

@@ -16,8 +16,8 @@ import (
 
 // withCPUProfile writes a profile of run to path, however that ends.
 func withCPUProfile(path string, run func() error) error {
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return inFile(path, errors.Unwrap(err)) // now, rather than after a long run
+	if err := checkFolderOf(path); err != nil {
+		return err
 	}
 	var profile bytes.Buffer
 	stop, err := wasm.StartCPUProfile(&profile)
@@ -25,13 +25,24 @@ func withCPUProfile(path string, run func() error) error {
 		return err
 	}
 	err = run()
-	if failure := cmp.Or(stop(), inFile(path, outfile.Write(path, profile.Bytes()))); failure != nil {
-		if err == nil || err == exitStatus(0) {
+	return despite(err, cmp.Or(stop(), inFile(path, outfile.Write(path, profile.Bytes()))))
+}
+
+// checkFolderOf finds an output's folder missing now, rather than after a long run.
+func checkFolderOf(path string) error {
+	_, err := os.Stat(filepath.Dir(path))
+	return inFile(path, errors.Unwrap(err))
+}
+
+// despite returns the outcome of a run, unless that is success and there was a failure afterwards.
+func despite(outcome, failure error) error {
+	if failure != nil {
+		if outcome == nil || outcome == exitStatus(0) {
 			return failure
 		}
 		complain(failure)
 	}
-	return err
+	return outcome
 }
 
 // untilSignal turns the first signal that would end the process into the end of

@@ -21,8 +21,9 @@ type runCommand struct {
 	MaxMemory byteSize      `placeholder:"64MiB" help:"Limit the guest's memory."`
 	NoCache   bool          `help:"Has no effect: there is no cache yet."`
 
-	CPUProfile string `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the guest, for \"go tool pprof\"."`
-	PerfMap    bool   `help:"Name the guest's functions for Linux perf, in /tmp/perf-PID.map."`
+	WriteProfile string `placeholder:"FILE" help:"Count what the guest does, for \"hone compile --profile\"."`
+	CPUProfile   string `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the guest, for \"go tool pprof\"."`
+	PerfMap      bool   `help:"Name the guest's functions for Linux perf, in /tmp/perf-PID.map."`
 	engineFlags
 
 	Command []string `arg:"" name:"file" passthrough:"partial" help:"The program, and then its arguments, which are passed on untouched."`
@@ -39,6 +40,8 @@ func (c *runCommand) Validate() error {
 		return errors.New("--timeout cannot be negative")
 	case isC(c.Command[0]):
 		return c.validateC()
+	case c.WriteProfile != "" && c.Interpret:
+		return errors.New("--write-profile cannot be used with --interpret")
 	}
 	return nil
 }
@@ -46,8 +49,8 @@ func (c *runCommand) Validate() error {
 // Run handles no signal unless it has a profile to write, so Ctrl-C ends the process as it would end a native program.
 func (c *runCommand) Run() error {
 	ctx := context.Background()
-	if c.CPUProfile != "" {
-		if err := checkOutput(c.CPUProfile, c.Command[0]); err != nil {
+	if c.CPUProfile != "" || c.WriteProfile != "" {
+		if err := cmp.Or(checkOutput(c.CPUProfile, c.Command[0]), checkOutput(c.WriteProfile, c.Command[0])); err != nil {
 			return err
 		}
 		ctx = untilSignal(ctx)
@@ -62,18 +65,28 @@ func (c *runCommand) Run() error {
 	}
 	options := c.options()
 	options.PerfMap = c.PerfMap
-	module, err := load(ctx, c.Command[0], options)
+	module, err := c.load(ctx, options)
 	run := func() error {
-		if err == nil {
-			err = c.run(ctx, module)
+		switch {
+		case err != nil:
+			return c.outcome(ctx, err)
+		case c.WriteProfile != "":
+			return withCounts(c.WriteProfile, module, func() error { return c.outcome(ctx, c.run(ctx, module)) })
 		}
-		return c.outcome(ctx, err)
+		return c.outcome(ctx, c.run(ctx, module))
 	}
 	// If the module is no good, the command line is probably wrong, and no file should be replaced.
 	if c.CPUProfile == "" || err != nil && ctx.Err() == nil {
 		return run()
 	}
 	return withCPUProfile(c.CPUProfile, run)
+}
+
+func (c *runCommand) load(ctx context.Context, options *wasm.Options) (*wasm.Module, error) {
+	if c.WriteProfile != "" {
+		return loadCounting(ctx, c.Command[0], options)
+	}
+	return load(ctx, c.Command[0], options)
 }
 
 // outcome puts the error of a run in the command's terms.

@@ -81,7 +81,11 @@ func (d *Driver) run(ctx context.Context) error {
 	if err != nil || !links {
 		return err
 	}
-	return d.runLinker(ctx, objects)
+	support, err := d.profileObjects(ctx)
+	if err != nil {
+		return err
+	}
+	return d.runLinker(ctx, append(objects, support...))
 }
 
 // removeScratch removes a temporary directory. Litter is no reason to fail.

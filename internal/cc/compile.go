@@ -53,13 +53,17 @@ func (j *job) compile(ctx context.Context, text string, config preprocess.Config
 
 // generate writes an object directly, unless assembly is asked for or the source holds some.
 func (j *job) generate(ctx context.Context, file *object.File) error {
+	options, err := j.codeOptions(file)
+	if err != nil {
+		return err
+	}
 	var data []byte
-	err := elf.ErrNeedsAssembler
+	err = elf.ErrNeedsAssembler
 	if j.stage != compileStage {
-		data, err = elf.Compile(ctx, file, j.code)
+		data, err = elf.Compile(ctx, file, options)
 	}
 	if errors.Is(err, elf.ErrNeedsAssembler) {
-		if data, err = asmtext.Compile(ctx, file, j.code); err == nil && j.stage != compileStage {
+		if data, err = asmtext.Compile(ctx, file, options); err == nil && j.stage != compileStage {
 			return j.assemble(ctx, data)
 		}
 	}

@@ -127,6 +127,12 @@ var flags = [...]flag{
 	{"-fno-PIC -fno-pic -fno-PIE -fno-pie", bare, func(o *options, _ string) error { return set(&o.pic, forFixedAddress) }},
 	{"-fvisibility=", joined, (*options).setVisibility},
 	{"-ffp-contract=", joined, func(_ *options, v string) error { return choose(new(string), v, "off", "on", "fast") }},
+	{"-fprofile-generate", bare, profileFlag(generateProfile, false)},
+	{"-fprofile-generate=", joined, profileFlag(generateProfile, true)},
+	{"-fprofile-use", bare, profileFlag(useProfile, false)},
+	{"-fprofile-use=", joined, profileFlag(useProfile, true)},
+	{"-fno-profile-generate -fno-profile-use", bare, profileFlag(noProfile, false)},
+	{"-fprofile-correction -fprofile-partial-training", bare, ignore}, // hone always allows for both
 	{"-pthread", bare, func(o *options, _ string) error { return set(&o.threads, true) }},
 	{"-Wa,", joined, func(o *options, v string) error { return add(&o.assemblerFlags, strings.Split(v, ",")...) }},
 	{"-Xassembler", separate, func(o *options, v string) error { return add(&o.assemblerFlags, v) }},

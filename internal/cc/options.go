@@ -71,6 +71,7 @@ type options struct {
 	debug      bool
 	visibility ast.Visibility
 	threads    bool
+	profile    profileOptions
 
 	toolDirs       []string // -B
 	assemblerFlags []string

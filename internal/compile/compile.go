@@ -54,6 +54,8 @@ type Options struct {
 	Counters func(ssa.Symbol, profile.Shape) (place profile.Place, wanted bool)
 	// Counts, if set while Counters is not, returns what a function did, or nil. It is called in the same way.
 	Counts func(ssa.Symbol) *profile.Counts
+	// Profile, if set, has saved counts, which are used in place of those of Counts.
+	Profile *profile.Profile
 }
 
 var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{

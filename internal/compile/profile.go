@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/tuning"
 )
@@ -21,18 +22,25 @@ func (w *worker) translateFunc() error {
 		if place, wanted := w.options.Counters(w.symbol, shape); wanted {
 			w.instrumenter.Instrument(&w.ir, shape, place)
 		}
+	case w.options.Profile != nil:
+		if w.finder == nil {
+			w.finder = w.options.Profile.For(w.unit)
+		}
+		w.applyCounts(w.finder.Find(w.symbol, profile.ShapeOf(&w.ir)))
 	case w.options.Counts != nil:
-		w.applyCounts(w.options.Counts(w.symbol))
+		w.applyCounts(w.options.Counts(w.symbol), false)
 	}
 	return nil
 }
 
-func (w *worker) applyCounts(counts *profile.Counts) {
+func (w *worker) applyCounts(counts *profile.Counts, stale bool) {
 	switch {
-	case counts == nil:
-	case profile.Apply(&w.ir, counts):
+	case counts != nil && profile.Apply(&w.ir, counts):
 		w.record.Count(profilesUsed)
-	default:
+		if w.levelOf(w.symbol) != O0 {
+			opt.Devirtualize(&w.context, counts.Calls)
+		}
+	case counts != nil || stale:
 		w.record.Count(profilesStale)
 		if w.record.Explaining {
 			w.record.Decide("ignored the profile: the function has changed since it was counted")

@@ -11,6 +11,8 @@ import (
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/native"
+	"github.com/honejit/hone/internal/profile"
+	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/irgen"
 	"github.com/honejit/hone/internal/testenv"
 	"github.com/honejit/hone/internal/tuning"
@@ -31,6 +33,8 @@ type variant struct {
 	level    compile.Level
 	baseline bool // use no optional feature of the CPU
 	settings []string
+	counters func(ssa.Symbol, profile.Shape) (profile.Place, bool)
+	counts   func(ssa.Symbol) *profile.Counts
 }
 
 var variants = []variant{
@@ -84,6 +88,7 @@ func runNatively(t *testing.T, program *irgen.Program, v variant) (irgen.Outcome
 		return irgen.Outcome{}, err
 	}
 	options := compile.Options{Platform: engine.Portable.Platform(), Level: v.level, Settings: settings, Verify: true, Workers: 1}
+	options.Counters, options.Counts = v.counters, v.counts
 	if v.baseline {
 		options.Platform.Features = 0
 	}

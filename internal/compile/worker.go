@@ -35,6 +35,7 @@ type worker struct {
 	clock   passClock
 
 	instrumenter profile.Instrumenter
+	finder       *profile.Finder // in options.Profile, once it is needed
 
 	context   opt.Context
 	loops     analysis.Loops

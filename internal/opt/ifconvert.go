@@ -7,6 +7,7 @@ import (
 
 var (
 	ifConversionLimit = tuning.NewNumber("convert-ifs.size-limit", 4, "instructions and selects that may run on both ways of a branch, to remove it")
+	predictableOdds   = tuning.NewNumber("convert-ifs.predictable-percent", 2, "a branch stays if a profile saw it go one way in less than this percentage of its runs")
 
 	ifsConverted = tuning.NewMetric("ifs_converted", "branches replaced by selects")
 )
@@ -19,11 +20,11 @@ var (
 //	  jump join(y)                        jump join(z)
 //
 // The arms must be free of effects and traps, so running both is sound once
-// their flags are dropped. A branch with a cold arm stays, since it predicts well.
-// Two linear rounds catch an if within an if.
+// their flags are dropped. A branch with a cold arm stays, since it predicts well,
+// and so does one that a profile saw nearly always go one way. Two linear rounds catch an if within an if.
 func ConvertIfs(c *Context) {
 	p := ifConverter{graphSimplifier: &c.graph, limit: ifConversionLimit.Value(c.Settings)}
-	p.f, p.record = c.Func, c.Record
+	p.f, p.record, p.predictable = c.Func, c.Record, float32(predictableOdds.Value(c.Settings))/100
 	for range 2 {
 		converted := 0
 		for _, b := range p.f.Dominators().Order {
@@ -41,7 +42,8 @@ func ConvertIfs(c *Context) {
 
 type ifConverter struct {
 	*graphSimplifier
-	limit int
+	limit       int
+	predictable float32
 }
 
 // arm is one way from a branch to where the two meet.
@@ -82,6 +84,9 @@ func (p *ifConverter) convert(b ssa.Block) bool {
 	f := p.f
 	block := f.Block(b)
 	if len(block.Succs) != 2 || f.Inst(f.Terminator(b)).Op != ssa.OpBranch {
+		return false
+	}
+	if f.HasOdds(b) && min(f.Edge(block.Succs[0]).Odds, f.Edge(block.Succs[1]).Odds) < p.predictable {
 		return false
 	}
 	branch, taken := f.Terminator(b), block.Succs[0]

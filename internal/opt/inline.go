@@ -12,6 +12,7 @@ import (
 var (
 	smallLimit  = tuning.NewNumber("inline.size-limit", 16, "instructions by which inlining a call may grow its caller")
 	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 80, "the same, for a call in a loop, or of a function declared inline")
+	busyLimit   = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
 	growthLimit = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
 
 	callsInlined       = tuning.NewMetric("calls_inlined", "calls replaced by the callee's code")
@@ -22,6 +23,8 @@ var (
 const (
 	// MaxCalleeSize is the size beyond which only a function with one call, or one that insists, is inlined.
 	MaxCalleeSize = 600
+	// busyCalls is how often a profile must have seen a call made, for it to be busy.
+	busyCalls = 20_000
 	// maxForcedGrowth stops functions that must be inlined, and call each other twice over, from filling memory.
 	maxForcedGrowth = 1 << 18
 	// Slots are not shared, so inlining must not make the frames of a deep recursion much larger.
@@ -37,6 +40,7 @@ const (
 // ends. A call is inlined if the callee insists; if little is left of the callee
 // once the constant arguments are put in; if somewhat more is left, but the call
 // is in a loop or the callee is declared inline; or if it is the callee's only call.
+// A profile lets a busy call grow its caller more, and one that was never made less.
 // The calls that gain most for their size are the first to share the growth budget.
 //
 // A call that stays is marked if its callee writes no memory. Positions keep
@@ -183,7 +187,13 @@ func (p *inliner) judge(site *callSite) {
 	f, body := p.f, site.body
 	home, args := f.Home[site.call], f.Args(site.call)
 	block, small, hot := f.Block(home), smallLimit.Value(p.Settings), hotLimit.Value(p.Settings)
-	cold := block.Cold || body.traits&ssa.RarelyCalled != 0
+	calls := f.Entries * block.Weight // by the profile, if there is one
+	cold, busy := block.Cold || body.traits&ssa.RarelyCalled != 0, calls >= busyCalls
+	if busy {
+		hot = max(hot, busyLimit.Value(p.Settings))
+	} else if f.Entries > 0 && calls < 1 {
+		hot = 0
+	}
 	saved := callCost + len(args)
 	site.growth = p.estimator.sizeWith(body, f, args, saved+max(small, hot)) - saved
 	switch {
@@ -192,6 +202,8 @@ func (p *inliner) judge(site *callSite) {
 	case cold:
 	case site.growth <= small:
 		site.reason = "it is small"
+	case site.growth <= hot && busy:
+		site.reason = "the profile saw it made very often"
 	case site.growth <= hot && p.loops.Of(home) != analysis.Body && block.Weight >= 1:
 		site.reason = "the call is in a loop"
 	case site.growth <= hot && body.traits&ssa.Interchangeable != 0:

@@ -12,6 +12,7 @@ func Apply(f *ssa.Func, counts *Counts) bool {
 	if ShapeOf(f) != counts.Shape() {
 		return false
 	}
+	f.Entries = float32(counts.Entries)
 	edges := counts.Edges
 	for b := range f.Blocks {
 		if succs := f.Blocks[b].Succs; len(succs) > 1 {

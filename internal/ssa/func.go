@@ -22,6 +22,8 @@ type Func struct {
 	// Restricted has bit i set if bytes that are reached through parameter i, and
 	// that change while the function runs, are reached in no other way.
 	Restricted uint64
+	// Entries is how often a profile saw the function called, or 0.
+	Entries float32
 
 	// These three are indexed by Value. Appending a value may move Insts, so a
 	// pointer from Inst does not outlive the next new value or constant.
@@ -89,7 +91,7 @@ func (f *Func) Reset(name string, signature *Signature, pointer Type) {
 	f.Vars, f.Slots = f.Vars[:0], f.Slots[:0]
 	f.Vectors, f.Signatures = f.Vectors[:0], f.Signatures[:0]
 	f.operands, f.cases = f.operands[:0], f.cases[:0]
-	f.Restricted, f.InlinedCalls, f.Origins = 0, f.InlinedCalls[:0], f.Origins[:0]
+	f.Restricted, f.Entries, f.InlinedCalls, f.Origins = 0, 0, f.InlinedCalls[:0], f.Origins[:0]
 	f.floating.reset()
 	clear(f.vectorAt)
 

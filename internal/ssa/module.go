@@ -98,6 +98,11 @@ const (
 // MayBeNull reports whether the symbol's address may be zero.
 func (g *Global) MayBeNull() bool { return g.Binding == BindWeak && !g.Defined }
 
+// MayBePointedTo reports whether the unit defines a function, and a pointer can lead to it.
+func (g *Global) MayBePointedTo() bool {
+	return g.Defined && (g.Binding != BindLocal || g.Traits&AddressTaken != 0)
+}
+
 // IsNear reports whether a symbol is sure to lie in the same program or library as the code.
 func (m *Module) IsNear(g *Global) bool {
 	return !g.MayBeNull() && (g.Binding == BindLocal || g.Visibility != VisibleDefault || g.Defined && !m.Shared)

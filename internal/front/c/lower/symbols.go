@@ -13,6 +13,12 @@ import (
 // SymbolOf returns the symbol of a function or static object that is needed.
 func (u *Unit) SymbolOf(o *ast.Object) ssa.Symbol { return u.symbols[o.Index] }
 
+// Add gives a symbol to data, or to another object's function, that the source does not have. It is for before compiling starts.
+func (u *Unit) Add(g ssa.Global) ssa.Symbol {
+	u.objects, u.globals = append(u.objects, nil), append(u.globals, g)
+	return ssa.Symbol(len(u.globals) - 1)
+}
+
 func isDefinition(o *ast.Object) bool { return o.Is(ast.Defined) && !o.Is(ast.InlineOnly) }
 
 // assignSymbols numbers the functions with a body first, then the other
@@ -49,8 +55,7 @@ func (u *Unit) assignSymbols() {
 	for r, name := range routineNames {
 		symbol, known := named[name]
 		if !known || u.globals[symbol].Binding == ssa.BindLocal {
-			symbol = ssa.Symbol(len(u.objects))
-			u.objects, u.globals = append(u.objects, nil), append(u.globals, ssa.Global{Name: name, Binding: ssa.BindGlobal})
+			symbol = u.Add(ssa.Global{Name: name, Binding: ssa.BindGlobal})
 		}
 		u.routines[r] = symbol
 		if o := u.objects[symbol]; o == nil || o.Is(ast.Library) && !o.Is(ast.Defined) {
