@@ -37,7 +37,7 @@ type Options struct {
 	Settings    []string // knobs, each as KNOB=VALUE
 	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
 	PerfMap     bool     // name the machine code for Linux perf, in /tmp/perf-PID.map
-	Profile     *Profile // counts from earlier runs, to optimize by
+	Profile     *Profile // counts from earlier runs, to optimize by; implies Eager
 }
 
 func (o *Options) wantsPerfMap() bool { return o != nil && o.PerfMap }
@@ -88,7 +88,7 @@ func Compile(ctx context.Context, source []byte, options *Options) (*Module, err
 
 // program validates a unit and makes it ready to run.
 func (o *Options) program(ctx context.Context, unit *translate.Unit, mode engine.Mode, compiler compile.Options) (*engine.Program, error) {
-	if mode != engine.Interpreter && o != nil && (o.Eager || o.Verify) {
+	if mode != engine.Interpreter && o != nil && (o.Eager || o.Verify || o.Profile != nil) {
 		return engine.Compile(ctx, unit, mode, compiler) // which validates as it translates
 	}
 	if err := cmp.Or(unit.Validate(compiler.Workers), ctx.Err()); err != nil {

@@ -83,19 +83,23 @@ func (d *devirtualizer) guard(call ssa.Value, counts profile.Call) {
 	f := d.f
 	d.pos = f.Pos[call]
 	target := f.Floating(ssa.OpSymbolAddr, f.Pointer, uint64(counts.Target))
-	d.insert(ssa.Inst{Op: ssa.OpBranch, Args: [3]ssa.Value{d.insert(comparison(ssa.Eq, f.Args(call)[0], target))}})
+	signature, indirect := f.CallSignature(call), *f.Inst(call)
+	direct := ssa.Inst{Op: ssa.OpCall, Flags: indirect.Flags, Args: f.NewList(f.Args(call)[1:]), Imm: f.CallImm(counts.Target, signature)}
+	// The compare takes over the call's handle, which the notes for a debugger go by.
+	*f.Inst(call), f.Home[call] = comparison(ssa.Eq, f.Args(call)[0], target), d.block
+	d.keep(call)
+	d.insert(ssa.Inst{Op: ssa.OpBranch, Args: [3]ssa.Value{call}})
 	d.end()
 
-	test, join, signature := d.block, f.NewBlock(), f.CallSignature(call)
+	test, join := d.block, f.NewBlock()
 	f.Block(join).Cold = f.Block(test).Cold
 	f.MoveSuccs(test, join)
 	for _, t := range signature.Results {
 		f.AddParam(join, t)
 	}
-	direct := ssa.Inst{Op: ssa.OpCall, Flags: f.Inst(call).Flags, Args: f.NewList(f.Args(call)[1:]), Imm: f.CallImm(counts.Target, signature)}
 	share := min(float32(counts.Lead)/float32(counts.Total), 0.99)
 	d.addArm(test, join, direct, share)
-	d.addArm(test, join, *f.Inst(call), 1-share)
+	d.addArm(test, join, indirect, 1-share)
 	d.begin(join)
 
 	d.record.Count(callsDevirtualized)
