@@ -158,6 +158,10 @@ func (s *shelf) Callee(symbol ssa.Symbol) (*opt.Body, string) {
 	return s.funcs[symbol].body, ""
 }
 
+func (s *shelf) IsSelf(symbol ssa.Symbol) bool {
+	return symbol == s.w.symbol && s.module.IsFinal(s.module.Global(symbol))
+}
+
 func (s *shelf) IsCalledOnce(symbol ssa.Symbol) bool { return s.isCalledOnce(symbol) }
 
 func (s *shelf) IsShared() bool {

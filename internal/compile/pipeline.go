@@ -59,6 +59,11 @@ var (
 	splitAggregates    = optional("split-aggregates", opt.SplitAggregates, "Replace stack slots whose address does not escape by SSA values")
 	splitAgain         = modular(optional("split-again", opt.SplitAggregates, "Split the slots whose indexes folding has made constant"))
 	foldAgain          = modular(optional("fold-again", opt.FoldAgain, "Fold the code that other passes have made since"))
+	loopTailRecursion  = modular(optional("loop-tail-recursion", opt.LoopTailRecursion, "Turn a function's last call, if it is of itself, into a jump"))
+	mergeRangeTests    = modular(optional("merge-range-tests", opt.MergeRangeTests, "Test for a range of values with one branch"))
+	threadJumps        = modular(optional("thread-jumps", opt.ThreadJumps, "Copy a small block for the edges that decide its branch"))
+	tidyUp             = modular(optional("tidy-up", opt.TidyUp, "Fold, and remove dead code and jumps, after the graph has changed"))
+	settleConstancy    = modular(optional("settle-constancy", opt.SettleConstancy, "Decide what is left of __builtin_constant_p, and remove the code for the other answer"))
 	foldShifts         = optional("fold-shifts", opt.FoldShifts, "At -O0, recognize rotates and strip the masks of shift counts")
 	fold               = optional("fold", opt.Fold, "Simplify instructions, and share equal values and loads")
 	propagateConstants = optional("propagate-constants", opt.PropagateConstants, "Find values that are constant on every path that can run")
@@ -87,14 +92,15 @@ var pipelines = [...][]*pass{
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
-		dropUnreadMasks, removeDeadCode, simplifyGraph, convertIfs,
+		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
+		settleConstancy, convertIfs,
 		hoistInvariants, reduceAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }
 
 // lastSharedPass ends, for each level, the passes that make a function as its callers inline it.
-var lastSharedPass = [...]*pass{O0: inlineRequired, O2: simplifyGraph}
+var lastSharedPass = [...]*pass{O0: inlineRequired, O2: tidyUp}
 
 // pipelinePart is some consecutive passes, and those that come before them.
 type pipelinePart struct{ before, passes []*pass }

@@ -26,6 +26,7 @@ type Context struct {
 	copiesExposed bool // there is a call of memcpy or memset with a constant size
 
 	splitter   splitter
+	threader   jumpThreader
 	inliner    inliner
 	dispatch   dispatchThreader
 	ssaBuilder ssaBuilder

@@ -23,6 +23,8 @@ func (p *folder) foldAnd(in *ssa.Inst) ssa.Value {
 		return y
 	case in.Type == ssa.I64 && p.f.Inst(x).Op != ssa.OpAnd && p.is(y, ssa.I32.Mask()):
 		return p.convert(ssa.OpZExt, ssa.I64, p.convert(ssa.OpTrunc, ssa.I32, x))
+	case p.f.Inst(x).Op == ssa.OpOr && p.isConst(y):
+		return p.foldFieldUpdate(in, p.f.Inst(y).Imm)
 	}
 	return p.reassociate(in)
 }
@@ -38,6 +40,9 @@ func (p *folder) foldOr(in *ssa.Inst) ssa.Value {
 		return p.reassociate(in)
 	}
 	if v := p.foldRotate(in); v != ssa.NoValue {
+		return v
+	}
+	if v := p.foldRejoin(in); v != ssa.NoValue {
 		return v
 	}
 	return p.foldByteSwap(in)

@@ -170,8 +170,10 @@ func (p *folder) extendPart(load *ssa.Inst, v ssa.Value) ssa.Value {
 }
 
 func (p *folder) foldStore(v ssa.Value) {
+	folded := *p.f.Inst(v)
+	p.foldAddress(&folded)
 	in := p.f.Inst(v)
-	p.foldAddress(in)
+	*in = folded
 	if stored := p.f.Inst(in.Args[2]); p.isExtension(in.Args[2]) || stored.Op == ssa.OpTrunc {
 		if p.f.Type(stored.Args[0]).Size() >= in.Part.Size() { // the stored bytes are those of its operand
 			in.Args[2] = stored.Args[0]
@@ -221,6 +223,7 @@ func (p *folder) foldAddress(in *ssa.Inst) {
 	if c, constant := p.f.IntConst(in.Args[1]); constant {
 		p.moveToOffset(in, 1, ssa.NoValue, c)
 	}
+	p.foldIndexOffset(in)
 	for operand := range 2 {
 		if x, c, ok := p.splitExactSum(in.Args[operand]); ok {
 			p.moveToOffset(in, operand, x, c)

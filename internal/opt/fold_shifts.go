@@ -25,6 +25,9 @@ func (p *folder) foldShift(in *ssa.Inst) ssa.Value {
 		if n != count.Max() || p.f.Type(in.Args[1]) != in.Type || !p.isConst(in.Args[1]) {
 			in.Args[1] = p.f.Const(in.Type, n)
 		}
+		if in.Op == ssa.OpLShr && p.f.Inst(in.Args[0]).Op == ssa.OpOr {
+			return p.foldField(in, in.Type.Mask()<<n)
+		}
 		return p.foldShiftOfShift(in, n)
 	}
 }

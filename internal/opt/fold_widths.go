@@ -66,6 +66,8 @@ func (p *folder) foldTrunc(in *ssa.Inst) ssa.Value {
 	case inner.Op == ssa.OpSExtLow && inner.Part.Bits() >= t.Bits(),
 		inner.Op == ssa.OpAnd && p.known.Of(y).Ones&t.Mask() == t.Mask():
 		return p.convert(ssa.OpTrunc, t, x)
+	case p.fieldIn(in.Args[0], t.Mask()) != ssa.NoValue:
+		return p.foldField(in, t.Mask())
 	case !p.keepsToLowBits(&inner, t):
 		return ssa.NoValue
 	case p.isExtension(x) || p.isExtension(y) || p.narrowsFreely(in.Args[0], t, maxNarrowingDepth):

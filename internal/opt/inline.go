@@ -69,6 +69,8 @@ type Library interface {
 	Name(ssa.Symbol) string
 	// Callee returns a function's body, or nil and, unless it is another unit's, the reason.
 	Callee(ssa.Symbol) (body *Body, withheld string)
+	// IsSelf reports whether a call of a symbol is sure to run the function being compiled.
+	IsSelf(ssa.Symbol) bool
 	// IsCalledOnce reports whether a function is needed for nothing but one call in the unit.
 	IsCalledOnce(ssa.Symbol) bool
 	// IsShared reports whether the function being compiled is small, and has several callers that may inline it.

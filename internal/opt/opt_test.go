@@ -13,6 +13,10 @@ import (
 var passes = map[string]func(*opt.Context){
 	"thread-dispatch":      opt.ThreadDispatch,
 	"split-aggregates":     opt.SplitAggregates,
+	"loop-tail-recursion":  opt.LoopTailRecursion,
+	"merge-range-tests":    opt.MergeRangeTests,
+	"thread-jumps":         opt.ThreadJumps,
+	"tidy-up":              opt.TidyUp,
 	"inline":               opt.Inline,
 	"inline-again":         opt.InlineAgain,
 	"inline-required":      opt.InlineRequired,

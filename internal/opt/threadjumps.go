@@ -1,0 +1,245 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var (
+	threadingLimit = tuning.NewNumber("thread-jumps.size-limit", 6, "instructions that may be copied to lead edges past a branch")
+
+	jumpsThreaded = tuning.NewMetric("jumps_threaded", "edges led to a copy of a block, without the branch that they decide")
+)
+
+// maxFactDistance is how many blocks before an edge are searched for a branch that bears on the next.
+const maxFactDistance = 3
+
+// ThreadJumps removes a branch from the ways on which its outcome is known, as
+// it often is after an inlined function has returned a status.
+//
+//	  branch failed, join(5), join(x)            branch failed, bad(5), join(x)
+//	join(status):                        =>    join(status):
+//	  c = cmp sgt, status, 0                     c = cmp sgt, status, 0
+//	  branch c, bad, good                        branch c, bad(status), good
+//
+// An edge decides a branch by a constant argument, or by the outcome of an equal
+// test just before. It is led to a copy of the block that ends in a jump, which
+// all edges with that outcome share. Unlike [SimplifyGraph], the pass copies
+// instructions, and repairs SSA form for the values that other blocks use.
+// It leaves loop headers alone, so no loop gains an entry. The time is linear.
+func ThreadJumps(c *Context) {
+	f, t := c.Func, &c.threader
+	t.f, t.threads = f, t.threads[:0]
+	t.copied.Reset(len(f.Blocks))
+	dominators, limit := f.Dominators(), threadingLimit.Value(c.Settings)
+	for rank, b := range dominators.Order {
+		closesLoop := func(e ssa.Edge) bool { return dominators.Rank(f.Edge(e).From) >= rank }
+		if t.canCopy(b, limit) && !slices.ContainsFunc(f.Block(b).Preds, closesLoop) {
+			t.findThreads(b)
+		}
+	}
+	if len(t.threads) == 0 {
+		return
+	}
+	t.passThroughVariables()
+	t.copies = dense.Zeroed(t.copies, len(f.Edges))
+	for _, thread := range t.threads {
+		if t.copies[thread.onward] == ssa.Entry {
+			t.copies[thread.onward] = t.copyBlock(thread.onward)
+			if from := f.Edge(thread.onward).From; c.Record.Explaining {
+				c.Record.Decide("copied a block without its branch at position %d, which some ways there decide", f.OriginOf(f.Pos[f.Terminator(from)]).Source)
+			}
+		}
+		f.Redirect(thread.edge, t.copies[thread.onward])
+	}
+	c.Record.Add(jumpsThreaded, len(t.threads))
+	BuildSSA(c)
+	c.unfolded = true
+}
+
+// TidyUp folds the code that a pass has made since [Fold] last ran, if any, and removes what is then needless.
+func TidyUp(c *Context) {
+	if c.unfolded {
+		Fold(c)
+		RemoveDeadCode(c)
+		SimplifyGraph(c)
+	}
+}
+
+type jumpThreader struct {
+	rewriter
+	threads   []thread
+	copied    dense.Bits  // blocks
+	copies    []ssa.Block // by onward Edge
+	variables []ssa.Var   // by Value, counting from 1
+	images    []ssa.Value // by Value: what it is on the edge at hand, or in the copy being made
+	operands  []ssa.Value
+}
+
+// thread says that onward always follows edge.
+type thread struct{ edge, onward ssa.Edge }
+
+func (t *jumpThreader) canCopy(b ssa.Block, limit int) bool {
+	const maxParams = 32
+	block := t.f.Block(b)
+	hasList := func(v ssa.Value) bool { return t.f.Inst(v).Op.Info().Form == ssa.FormList }
+	return len(block.Preds) > 1 && len(block.Succs) > 1 && len(block.Insts) <= limit+1 && len(block.Params) <= maxParams &&
+		!slices.ContainsFunc(block.Insts, hasList)
+}
+
+func (t *jumpThreader) findThreads(b ssa.Block) {
+	for _, e := range t.f.Block(b).Preds {
+		if operand, ok := t.operandAlong(e); ok {
+			t.threads = append(t.threads, thread{e, takenEdge(t.f, b, operand)})
+			t.copied.Add(int(b))
+		}
+	}
+}
+
+// imageOf returns what v stands for, if it is one of b's own values.
+func (t *jumpThreader) imageOf(v ssa.Value, b ssa.Block) ssa.Value {
+	if t.f.Home[v] == b {
+		return t.images[v]
+	}
+	return v
+}
+
+// operandAlong returns an operand on which the terminator of e's target does what it will do after e.
+func (t *jumpThreader) operandAlong(e ssa.Edge) (operand uint64, ok bool) {
+	f, b := t.f, t.f.Edge(e).To
+	t.images = dense.Sized(t.images, len(f.Insts))
+	for i, param := range f.Block(b).Params {
+		t.images[param] = f.Edge(e).Args[i]
+	}
+	var in ssa.Inst
+	for _, v := range f.Block(b).Insts {
+		in = *f.Inst(v)
+		in.Args[0], in.Args[1] = t.imageOf(in.Args[0], b), t.imageOf(in.Args[1], b)
+		if t.images[v] = evaluate(f, &in); t.images[v] == ssa.NoValue {
+			t.images[v] = v
+			if holds, known := t.recall(e, &in); known {
+				t.images[v] = f.Const(ssa.I32, boolBit(holds))
+			}
+		}
+	}
+	if operand, ok = f.IntConst(in.Args[0]); ok || in.Op != ssa.OpBranch {
+		return operand, ok
+	}
+	test := t.asComparison(in.Args[0])
+	holds, known := t.recall(e, &test)
+	return boolBit(holds), known
+}
+
+// asComparison returns a comparison that holds just when v is not zero.
+func (t *jumpThreader) asComparison(v ssa.Value) ssa.Inst {
+	if in := t.f.Inst(v); in.Op == ssa.OpCmp {
+		return *in
+	}
+	return comparison(ssa.Ne, v, t.f.Const(t.f.Type(v), 0))
+}
+
+// recall returns the outcome of a comparison, if a branch on the only way to e has shown it.
+func (t *jumpThreader) recall(e ssa.Edge, test *ssa.Inst) (holds, known bool) {
+	f := t.f
+	for distance := 0; distance < maxFactDistance && test.Op == ssa.OpCmp; distance++ {
+		from := f.Edge(e).From
+		if branch := f.Inst(f.Terminator(from)); branch.Op == ssa.OpBranch {
+			if fact := t.asComparison(branch.Args[0]); fact.Args == test.Args && (fact.Imm == test.Imm || fact.Cond() == test.Cond().Negated()) {
+				return (f.Block(from).Succs[0] == e) == (fact.Imm == test.Imm), true
+			}
+		}
+		if len(f.Block(from).Preds) != 1 {
+			break
+		}
+		e = f.Block(from).Preds[0]
+	}
+	return false, false
+}
+
+// passThroughVariables makes other blocks read the values of those to be copied from variables.
+func (t *jumpThreader) passThroughVariables() {
+	f := t.f
+	t.variables = dense.Zeroed(t.variables, len(f.Insts))
+	order := f.Dominators().Order
+	for _, b := range slices.Backward(order) { // so all uses of a value are seen before its block
+		insts := t.begin(b)
+		terminator := insts[len(insts)-1]
+		for _, v := range insts {
+			t.pos = f.Pos[v]
+			t.readVariables(v)
+			if v != terminator {
+				t.keep(v)
+			}
+		}
+		for _, e := range f.Block(b).Succs {
+			for i, arg := range f.Edge(e).Args {
+				f.Edge(e).Args[i] = t.read(arg)
+			}
+		}
+		if t.copied.Has(int(b)) {
+			t.writeVariables(f.Block(b).Params)
+			t.writeVariables(insts)
+		}
+		t.keep(terminator)
+		t.end()
+	}
+}
+
+func (t *jumpThreader) readVariables(user ssa.Value) {
+	for i, arg := range t.f.Args(user) {
+		if v := t.read(arg); v != arg {
+			t.f.Args(user)[i] = v
+		}
+	}
+}
+
+func (t *jumpThreader) read(v ssa.Value) ssa.Value {
+	f := t.f
+	if home := f.Home[v]; home == t.block || home == ssa.NoBlock || !t.copied.Has(int(home)) {
+		return v
+	}
+	if t.variables[v] == 0 {
+		t.variables[v] = f.NewVar(f.Type(v)) + 1
+	}
+	return t.insert(ssa.Inst{Op: ssa.OpGetVar, Type: f.Type(v), Imm: uint64(t.variables[v] - 1)})
+}
+
+func (t *jumpThreader) writeVariables(values []ssa.Value) {
+	for _, v := range values {
+		if variable := t.variables[v]; variable != 0 {
+			t.insert(ssa.Inst{Op: ssa.OpSetVar, Args: [3]ssa.Value{v}, Imm: uint64(variable - 1)})
+		}
+	}
+}
+
+// copyBlock returns a copy of the source of an edge, which jumps along a copy of the edge.
+func (t *jumpThreader) copyBlock(onward ssa.Edge) ssa.Block {
+	f := t.f
+	b, copied := f.Edge(onward).From, f.NewBlock()
+	f.Block(copied).Cold = f.Block(b).Cold
+	t.images = dense.Sized(t.images, len(f.Insts))
+	for _, param := range f.Block(b).Params {
+		t.images[param] = f.AddParam(copied, f.Type(param))
+	}
+	t.begin(copied)
+	for _, v := range f.Block(b).Insts {
+		in := *f.Inst(v)
+		for i, arg := range in.Args {
+			in.Args[i] = t.imageOf(arg, b)
+		}
+		if t.pos = f.Pos[v]; in.Op.Is(ssa.Terminator) {
+			in = ssa.Inst{Op: ssa.OpJump}
+		}
+		t.images[v] = t.insert(in)
+	}
+	t.end()
+	t.operands = t.operands[:0]
+	for _, arg := range f.Edge(onward).Args {
+		t.operands = append(t.operands, t.imageOf(arg, b))
+	}
+	f.AddEdge(copied, f.Edge(onward).To, t.operands)
+	return copied
+}
