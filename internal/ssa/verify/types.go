@@ -47,7 +47,7 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 		flags = ssa.FlagReadOnly | ssa.FlagVolatile
 	case ssa.OpStore:
 		flags = ssa.FlagVolatile
-	case ssa.OpCall, ssa.OpCallIndirect:
+	case ssa.OpCall, ssa.OpCallIndirect, ssa.OpIntrinsic:
 		flags = ssa.FlagReadOnly
 	case ssa.OpCmp:
 		flags = ssa.FlagLowByte

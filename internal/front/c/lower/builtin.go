@@ -52,7 +52,9 @@ func (l *lowerer) controlBuiltin(e *ast.Expr) value {
 	case ast.Expect:
 		return x.value
 	case ast.IsConstant:
-		return scalar(l.Intrinsic(ssa.IsConstant, ssa.Void, ssa.I32, x.low))
+		answer := l.Intrinsic(ssa.IsConstant, ssa.Void, ssa.I32, x.low)
+		l.Func.Inst(l.Func.Inst(answer).Args[0]).Flags |= ssa.FlagReadOnly
+		return scalar(answer)
 	case ast.Unreachable:
 		l.stop()
 	case ast.Trap:

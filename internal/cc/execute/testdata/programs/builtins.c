@@ -11,6 +11,8 @@
     memmove(a + 3, a, n), memmove(b, b + 1, n), mix(a, 200), mix(b, 200); \
     CHECK(memcpy(a + 1, b, n) == a + 1), CHECK(memset(b + 2, 0x1a5, n) == b + 2), mix(a, 200), mix(b, 200); }
 
+static inline int is_constant(int x) { return __builtin_constant_p(x); }
+
 struct odd { char bytes[24]; };
 
 int main(void) {
@@ -38,6 +40,7 @@ int main(void) {
     CHECK(!__builtin_constant_p(unknown + 1) && !__builtin_constant_p(known++) && known == 5);
 #ifdef __OPTIMIZE__
     CHECK(__builtin_constant_p(known * 2) && __builtin_constant_p("hi"[0]));
+    CHECK(is_constant(3) && !is_constant(unknown));
 #endif
     CHECK(last - odds == 7 && odds - last == -7);
     return 0;
