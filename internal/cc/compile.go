@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/front/c"
@@ -35,13 +36,18 @@ func (o *options) frontOptions(config preprocess.Config) c.Options {
 		Lower: lower.Options{
 			WrapSigned: o.has(wrapping), NoStrictAliasing: !o.has(strictAliasing), NoMathErrno: !o.has(mathErrno),
 			Shared: o.pic == forLibrary, FramePointers: o.has(framePointers), Common: o.has(common), Visibility: o.visibility,
+			Debug: o.debug, InMemory: o.code.Level == compile.O0,
 		},
 	}
 }
 
 // compile takes C to the last stage.
 func (j *job) compile(ctx context.Context, text string, config preprocess.Config) error {
-	t, err := c.Translate(j.name(), text, j.frontOptions(config))
+	options := j.frontOptions(config)
+	if j.debug {
+		options.Dir, _ = os.Getwd() // without one, a debugger looks for sources in its own
+	}
+	t, err := c.Translate(j.name(), text, options)
 	if err == nil && j.stage != checkStage && j.input.language != cHeader {
 		err = t.Explain(j.generate(ctx, t.Object))
 	}

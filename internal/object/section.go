@@ -44,6 +44,7 @@ const (
 	Address32                // for an offset into a section that is not loaded
 	Distance32               // from the field
 	ThreadOffset64           // within the thread-local data of the program or library
+	CodeAddress              // an Address64 in a function that has a listing, which follows its instruction if an assembler moves that
 )
 
 // Size returns the bytes of a field.

@@ -26,12 +26,15 @@ const maxPendingStores = 8
 func EliminateStores(c *Context) {
 	f := c.Func
 	c.aliases.Find(f)
+	f.SettleDebug()
 	var room [maxPendingStores]ssa.Value
 	for b := range f.Blocks {
 		block := &f.Blocks[b]
 		pending, removed := pendingStores(room[:0]), 0
 		for i, v := range slices.Backward(block.Insts) {
-			if in := f.Inst(v); in.Op == ssa.OpStore && pending.overwrite(f, in) {
+			in := f.Inst(v)
+			if later := pending.overwriter(f, in); later != ssa.NoValue {
+				noteOverwritten(f, v, later, block.Insts[i+1:])
 				block.Insts[i] = ssa.NoValue
 				removed++
 			} else if in.Op.Is(ssa.Reads | ssa.Writes | ssa.MayTrap | ssa.Effect) {
@@ -66,18 +69,25 @@ func (pending pendingStores) before(f *ssa.Func, aliases *analysis.Aliases, v ss
 	return pending
 }
 
-// overwrite reports whether a pending store makes an earlier one needless.
-func (pending pendingStores) overwrite(f *ssa.Func, earlier *ssa.Inst) bool {
+// overwriter returns the pending store that makes an earlier instruction needless, or NoValue.
+func (pending pendingStores) overwriter(f *ssa.Func, earlier *ssa.Inst) ssa.Value {
+	if earlier.Op != ssa.OpStore {
+		return ssa.NoValue
+	}
 	for i, v := range pending {
 		later := f.Inst(v)
 		if _, ok := contains(later, earlier); !ok || isVolatile(earlier) {
 			continue
 		}
 		sameBytes := later.Part.Size() == earlier.Part.Size()
+		needless := sameBytes || !later.MayTrap()
 		if earlier.MayTrap() {
-			return sameBytes && later.MayTrap() && i == len(pending)-1
+			needless = sameBytes && later.MayTrap() && i == len(pending)-1
 		}
-		return sameBytes || !later.MayTrap()
+		if needless {
+			return v
+		}
+		break
 	}
-	return false
+	return ssa.NoValue
 }

@@ -21,7 +21,6 @@ func (s *ssaBuilder) bindPieces() {
 	if d == nil || d.Bound == len(d.Pieces) {
 		return
 	}
-	f.SettleDebug()
 	b := binder{d: d, ssaBuilder: s, pieceOf: dense.Filled(nil, len(f.Vars), int32(-1))}
 	for i := d.Bound; i < len(d.Pieces); i++ {
 		if piece := &d.Pieces[i]; piece.Kind != ssa.Overlay {
@@ -172,6 +171,44 @@ func distrustUnreadBits(f *ssa.Func, demanded *analysis.DemandedBits, mayChange 
 			if demanded.Of(v) != 0 && mayChange(f.Inst(v)) || slices.ContainsFunc(f.Args(v), f.Debug.IsDistrusted) {
 				distrust(v)
 			}
+		}
+	}
+}
+
+// maxLag bounds the search for the store that overwrites one that is removed.
+const maxLag = 256
+
+// noteOverwritten is for a store that is removed, given the instructions after it.
+func noteOverwritten(f *ssa.Func, store, overwriter ssa.Value, after []ssa.Value) {
+	if f.Debug == nil {
+		return
+	}
+	if i := slices.Index(after[:min(len(after), maxLag)], overwriter); i >= 0 {
+		f.DropStore(store, after[:i+1])
+	}
+}
+
+// noteFragment is for a variable that takes over some bytes of a slot.
+func noteFragment(f *ssa.Func, slot ssa.Slot, p piece) {
+	if f.Debug == nil {
+		return
+	}
+	address := f.Floating(ssa.OpSlotAddr, f.Pointer, uint64(slot)) // which the accesses have made already
+	if variable := f.VariableAt(address); variable >= 0 {
+		f.Debug.Variables[variable].Home = ssa.NoValue
+		f.Debug.AddPiece(ssa.Piece{Kind: ssa.Fragment, Variable: variable, Var: p.variable, Offset: int64(p.offset), Size: int64(p.size)})
+	}
+}
+
+// graftDebug is for a call whose callee's blocks have been copied, instruction for instruction.
+func (g *grafter) graftDebug(call ssa.Value, body *Body) {
+	if g.f.Debug == nil {
+		return
+	}
+	graft := g.f.GraftDebug(call, g.callee, g.values)
+	for _, b := range body.order {
+		for i, copied := range g.f.Block(g.blocks[b]).Insts {
+			graft.CopyPoint(g.callee.Block(b).Insts[i], copied)
 		}
 	}
 }

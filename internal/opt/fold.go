@@ -65,6 +65,7 @@ type folder struct {
 	dominators *ssa.Dominators // of the graph at the start; removing edges keeps it true
 
 	stripsMasks, eliminatesLoads bool
+	lastChance                   bool // for a value to turn out constant
 
 	depth    int    // of rules now firing
 	visited  []bool // by Block
@@ -135,7 +136,7 @@ func (p *folder) foldBlock(b ssa.Block) {
 func (p *folder) visit(v ssa.Value) (ends bool) {
 	f := p.f
 	resolveAll(f, f.Args(v))
-	p.pos = f.Pos[v]
+	p.at(v)
 	switch op := f.Inst(v).Op; {
 	case !op.Is(ssa.Reads|ssa.Writes|ssa.Anchored|ssa.Effect|ssa.Terminator) && op != ssa.OpTrapIf:
 		in := *f.Inst(v)
@@ -146,9 +147,9 @@ func (p *folder) visit(v ssa.Value) (ends bool) {
 		p.foldStore(v)
 	case op == ssa.OpTrapIf:
 		return p.foldTrapIf(v)
-	case p.asksIfConstant(v): // its result takes the answer
-	case op == ssa.OpResult && p.asksIfConstant(f.Inst(v).Args[0]):
-		p.replace(v, p.answerIfConstant(f.Inst(v).Args[0]))
+	case op == ssa.OpIntrinsic && p.constancy(v) != ssa.NoValue: // its result takes the answer
+	case op == ssa.OpResult && p.constancy(f.Inst(v).Args[0]) != ssa.NoValue:
+		p.replace(v, p.constancy(f.Inst(v).Args[0]))
 	default:
 		if op.Is(ssa.Writes) {
 			p.foldCall(v)

@@ -134,6 +134,7 @@ func (h *hoister) hoistFrom(b ssa.Block, loop analysis.Loop) {
 	for _, v := range insts {
 		if outermost := h.outermostToLeave(v, b, loop); outermost != analysis.Body {
 			h.moveInFront(v, outermost)
+			f.Disown(v)
 			h.moved.Add(int(v))
 			h.record.Count(invariantsHoisted)
 			if h.record.Explaining {

@@ -155,7 +155,7 @@ func (r *addressReducer) reduce(v ssa.Value) {
 	if base == ssa.NoValue {
 		return
 	}
-	r.rewriter.pos = f.Pos[v]
+	r.rewriter.at(v)
 	index := r.scaled(term{r.widened(a.counter), a.scale}, r.rewriter.insert)
 	access := f.Inst(v)
 	access.Args[0], access.Args[1], access.Imm = base, index, ssa.AccessImm(int32(a.offset), in.Region())
@@ -265,6 +265,7 @@ func (r *addressReducer) retire(c counter) {
 	step, _ := f.IntConst(f.Inst(c.next).Args[1])
 	home := f.Home[c.next]
 	next := f.NewValue(operation(ssa.OpAdd, ssa.I64, c.wide, f.Const(ssa.I64, uint64(ssa.I32.Signed(step)))), home, f.Pos[c.next])
+	f.Inherit(next, c.next)
 	f.Block(home).Insts = slices.Insert(f.Block(home).Insts, slices.Index(f.Block(home).Insts, c.next), next)
 	*f.Inst(c.next) = operation(ssa.OpTrunc, ssa.I32, next, ssa.NoValue)
 	*f.Inst(c.param) = operation(ssa.OpTrunc, ssa.I32, c.wide, ssa.NoValue)

@@ -27,6 +27,7 @@ type Body struct {
 
 // NewBody copies and describes a function in SSA form.
 func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
+	f.SettleDebug()
 	body := &Body{Func: f.Clone(), order: slices.Clone(f.Dominators().Order), traits: traits, size: sizeOf(f), writesNothing: true}
 	if f.Signature.Variadic {
 		body.obstacle = "it is variadic"

@@ -80,6 +80,7 @@ func (g *grafter) graft(call ssa.Value, body *Body) {
 	for _, b := range body.order {
 		g.fillBlock(b, after)
 	}
+	g.graftDebug(call, body)
 	g.begin(after)
 }
 

@@ -62,7 +62,7 @@ func (l *loopEditor) makePreheader(loop analysis.Loop) ssa.Block {
 			onward.Args[i] = f.AddParam(preheader, f.Type(arg))
 		}
 		for _, e := range l.entries[1:] {
-			f.Redirect(e, preheader)
+			f.Detour(e, preheader)
 		}
 	}
 	return preheader

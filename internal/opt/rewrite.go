@@ -115,15 +115,19 @@ func signExtension(t, part ssa.Type, x ssa.Value) ssa.Inst {
 // rewriter makes a block's list of instructions anew, so that a pass can drop
 // some and insert others as it goes.
 type rewriter struct {
-	f     *ssa.Func
-	block ssa.Block
-	pos   ssa.Pos // given to new instructions
-	list  []ssa.Value
+	f      *ssa.Func
+	block  ssa.Block
+	pos    ssa.Pos   // given to new instructions
+	origin ssa.Value // what they are made for, if anything
+	list   []ssa.Value
 }
+
+// at says that the next new instructions are made for v.
+func (r *rewriter) at(v ssa.Value) { r.pos, r.origin = r.f.Pos[v], v }
 
 // begin starts an empty list for b, and returns the old one.
 func (r *rewriter) begin(b ssa.Block) []ssa.Value {
-	r.block, r.list = b, r.list[:0]
+	r.block, r.origin, r.list = b, ssa.NoValue, r.list[:0]
 	return r.f.Block(b).Insts
 }
 
@@ -131,6 +135,7 @@ func (r *rewriter) keep(v ssa.Value) { r.list = append(r.list, v) }
 
 func (r *rewriter) insert(in ssa.Inst) ssa.Value {
 	v := r.f.NewValue(in, r.block, r.pos)
+	r.f.Inherit(v, r.origin)
 	r.keep(v)
 	return v
 }

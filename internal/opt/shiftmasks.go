@@ -32,7 +32,7 @@ func FoldShifts(c *Context) {
 			switch in := *f.Inst(v); in.Op.Info().Form {
 			case ssa.FormShift, ssa.FormVecShift:
 				if strips {
-					r.pos = f.Pos[v]
+					r.at(v)
 					count := strippedCount(f, &in, c.Record, insert)
 					f.Inst(v).Args[1] = count
 				}

@@ -217,16 +217,18 @@ func (s *splitter) storeOfCopy(v ssa.Value) ssa.Value {
 func (s *splitter) rewriteBlock(b ssa.Block) {
 	f := s.f
 	for _, v := range s.begin(b) {
-		s.pos = f.Pos[v]
+		s.at(v)
 		switch in := *f.Inst(v); {
 		case in.Op == ssa.OpLoad && s.values[v].first < 0:
 			s.beginCopy(v)
 		case in.Op == ssa.OpStore && s.values[in.Args[2]].end > 0:
 			s.endCopy(in.Args[2], v)
+			f.Disown(v)
 		case !s.isSplit(v):
 			s.keep(v)
 		case in.Op == ssa.OpStore:
 			s.write(v, segment{0, int32(in.Part.Size()), in.Args[2]})
+			f.Disown(v)
 		case in.Op != ssa.OpAdd:
 			loaded := s.read(v, 0, int32(in.Part.Size()), in.Type)
 			if in.Op == ssa.OpLoadSigned && in.Part != in.Type {

@@ -72,7 +72,7 @@ func (s *splitter) isSplitAddress(v ssa.Value) bool { return s.isSplit(v) && !s.
 func (s *splitter) expand(call ssa.Value) {
 	f, size := s.f, s.bytesMovedBy(call)
 	to, source := f.Args(call)[0], f.Args(call)[1]
-	s.pos = f.Pos[call]
+	s.at(call)
 	if f.Module.Global(f.Inst(call).Symbol()).Traits&ssa.CopiesBytes != 0 {
 		s.copyBytes(to, source, size)
 	} else {

@@ -32,6 +32,7 @@ func (s *splitter) layOut() bool {
 	if len(s.bytes) == 0 {
 		return false
 	}
+	s.f.SettleDebug()
 	s.accesses = slices.DeleteFunc(s.accesses, func(v ssa.Value) bool { return !s.isSplit(v) })
 	for _, v := range s.accesses {
 		s.mark(v)
@@ -183,11 +184,12 @@ func pieceSize(bytes []slotByte, offset int32) int32 {
 }
 
 // addPiece makes the variable that from now on holds size bytes of a slot, from an offset.
-func (s *splitter) addPiece(_ ssa.Slot, offset, size int32, wanted ssa.Type) {
+func (s *splitter) addPiece(slot ssa.Slot, offset, size int32, wanted ssa.Type) {
 	t := carrierOf(size)
 	if wanted.IsFloat() && wanted.Size() == int(size) {
 		t = wanted
 	}
 	s.pieces = append(s.pieces, piece{offset, size, s.f.NewVar(t)})
+	noteFragment(s.f, slot, s.pieces[len(s.pieces)-1])
 	s.record.Count(piecesMade)
 }

@@ -109,7 +109,7 @@ func (w *widener) visit(v ssa.Value) {
 	result, operand := w.oldTypes[v], w.oldTypes[in.Args[0]]
 	w.widenConstants(in.Args[:]) // a copy, since a new constant may move the instructions
 	*f.Inst(v) = in
-	w.pos = f.Pos[v]
+	w.at(v)
 
 	wide := ssa.NoValue
 	switch {

@@ -23,12 +23,13 @@ type Debug struct {
 	Notes     []Note // in the order of their instructions, until SSA construction turns them into states
 	Bound     int    // how many of the pieces have been through SSA construction
 
-	statements []statement
-	nodes      []stateNode      // by State
-	ghosts     []Inst           // by Value, counting down from firstGhost
-	unreliable map[Value]uint64 // the bits of a value that may differ from what the source computes
-	homes      map[Value]int32  // the variable at each address, when last settled
-	settled    Value            // the next value, when last settled
+	statements    []statement // until they are finished
+	numStatements Statement
+	onEntry       []Note
+	nodes         []stateNode      // by State
+	ghosts        []Inst           // by Value, counting down from firstGhost
+	unreliable    map[Value]uint64 // the bits of a value that may differ from what the source computes
+	homes         map[Value]int32  // the variable at each address, when last settled
 }
 
 // Point is the place in the source's execution that an instruction belongs to. The zero Point is none.
@@ -140,9 +141,10 @@ func (f *Func) Bind(piece int32, v Value) {
 	d.Notes = append(d.Notes, Note{Value(len(f.Insts)), Statement(len(d.statements) - 1), piece, v})
 }
 
-// BindOnEntry notes that a piece holds v when the function begins. It comes before any call of Bind.
+// BindOnEntry notes that a piece holds v when the function begins.
 func (f *Func) BindOnEntry(piece int32, v Value) {
-	f.Debug.Notes = append(f.Debug.Notes, Note{Piece: piece, Value: v})
+	d := f.Debug
+	d.onEntry = append(d.onEntry, Note{Piece: piece, Value: v})
 }
 
 // FinishDebug gives points to the instructions, once the front end has built them all.
@@ -150,6 +152,7 @@ func (f *Func) FinishDebug() {
 	d := f.Debug
 	d.Points = make([]Point, len(f.Insts))
 	d.Points[NoValue] = Point{Statement: Prologue, Pos: d.statements[Prologue].pos}
+	d.Notes, d.onEntry = append(d.onEntry, d.Notes...), nil
 	notes, current, began := d.Notes, Prologue, Entry
 	for v := range Value(len(f.Insts)) {
 		if f.Home[v] == NoBlock || f.Insts[v].Op == OpParam {
@@ -169,7 +172,7 @@ func (f *Func) FinishDebug() {
 		}
 		d.Points[v] = point
 	}
-	d.settled = Value(len(f.Insts))
+	d.numStatements, d.statements = Statement(len(d.statements)), nil
 }
 
 // PointOf returns the point of an instruction.
@@ -215,7 +218,7 @@ func (d *Debug) clone() *Debug {
 	return &Debug{
 		Points: slices.Clone(d.Points), Scopes: slices.Clone(d.Scopes), Variables: slices.Clone(d.Variables),
 		Pieces: slices.Clone(d.Pieces), Notes: slices.Clone(d.Notes), Bound: d.Bound,
-		statements: slices.Clone(d.statements), nodes: slices.Clone(d.nodes), ghosts: slices.Clone(d.ghosts),
-		unreliable: maps.Clone(d.unreliable), homes: d.homes, settled: d.settled,
+		numStatements: d.numStatements, nodes: slices.Clone(d.nodes), ghosts: slices.Clone(d.ghosts),
+		unreliable: maps.Clone(d.unreliable), homes: d.homes,
 	}
 }

@@ -1,13 +1,11 @@
 package ssa
 
-import (
-	"slices"
-
-	"github.com/honejit/hone/internal/dense"
-)
+import "github.com/honejit/hone/internal/dense"
 
 // This file has what a pass tells [Debug]. Each method does nothing in a function without it.
 //
+//   - A new instruction has no point, and counts as part of the one before it, unless it gets one by Inherit.
+//     A copy of a loop's body or of a block must not, since its variables hold other values.
 //   - A pass that lets a value differ from the source's, in bits that nothing reads, calls Distrust.
 //     [Func.Redirect] does so for the parameters that an edge no longer sets.
 //   - One that makes an instruction run where the source would not have calls Disown.
@@ -55,8 +53,8 @@ func (f *Func) DropStore(store Value, lagging []Value) {
 	var hidden State
 	if variable, offset, exact := f.storedVariable(store); variable >= 0 {
 		piece := Piece{Kind: Overlay, Variable: variable, Size: d.Variables[variable].Size}
-		if exact {
-			piece.Offset, piece.Size = offset, int64(f.Insts[store].Part.Size())
+		if size := int64(f.Insts[store].Part.Size()); exact && offset >= 0 && offset+size <= piece.Size {
+			piece.Offset, piece.Size = offset, size
 		}
 		if d.Variables[variable].overlays++; d.Variables[variable].overlays > maxOverlays {
 			d.Variables[variable].Lost = true
@@ -99,8 +97,7 @@ func (f *Func) VariableAt(address Value) int32 {
 	return -1
 }
 
-// SettleDebug catches up with the passes that have run. A new instruction takes
-// the point of the one that it was made for, and a variable is lost if a store to it has vanished.
+// SettleDebug catches up with the passes that have run. A variable is lost if a store to it has vanished without a word.
 func (f *Func) SettleDebug() {
 	d := f.Debug
 	if d == nil {
@@ -119,40 +116,20 @@ func (f *Func) SettleDebug() {
 			present.Add(int(v))
 		}
 	}
-	for v := Value(1); int(v) < len(d.Points); v++ {
-		if d.Points[v].Statement != NoStatement && !present.Has(int(v)) {
-			f.bequeath(v)
+	for v := range Value(len(d.Points)) {
+		if f.Insts[v].Op != OpStore || present.Has(int(v)) || d.Points[v].Statement == NoStatement {
+			continue
 		}
-	}
-	for b := range f.Blocks {
-		next := NoValue
-		for _, v := range slices.Backward(f.Blocks[b].Insts) {
-			if next != NoValue && v >= d.settled {
-				f.inherit(v, next)
-			}
-			next = v
-		}
-	}
-	d.settled = Value(len(f.Insts))
-}
-
-// bequeath deals with an instruction that has left its block.
-func (f *Func) bequeath(v Value) {
-	switch in := &f.Insts[v]; in.Op {
-	case OpAlias:
-		if heir := in.Args[0]; heir > v && heir >= f.Debug.settled {
-			f.inherit(heir, v)
-		}
-	case OpStore:
 		if variable, _, _ := f.storedVariable(v); variable >= 0 {
-			f.Debug.Variables[variable].Lost = true
+			d.Variables[variable].Lost = true
 		}
+		f.Disown(v)
 	}
-	f.Disown(v)
 }
 
-func (f *Func) inherit(heir, v Value) {
-	if d := f.Debug; f.Pos[heir] == f.Pos[v] && d.PointOf(heir).Statement == NoStatement {
+// Inherit gives a new instruction the point of the one that it was made for, if it has that one's position.
+func (f *Func) Inherit(heir, v Value) {
+	if d := f.Debug; d != nil && v != NoValue && f.Pos[heir] == f.Pos[v] {
 		d.setPoint(heir, d.PointOf(v))
 	}
 }

@@ -23,6 +23,11 @@ func (f *Func) Redirect(e Edge, to Block) {
 	if old := f.Edges[e].To; f.Debug != nil && old != to {
 		f.distrustParams(old)
 	}
+	f.Detour(e, to)
+}
+
+// Detour is Redirect to a block that goes on to e's old target.
+func (f *Func) Detour(e Edge, to Block) {
 	f.detach(e)
 	f.attach(e, to)
 }
@@ -35,8 +40,7 @@ func (f *Func) SplitEdge(e Edge) Block {
 	onward := f.AddEdge(middle, old.To, old.Args)
 	f.Edges[onward].Weight = old.Weight
 	f.Edges[e].Args = old.Args[:0]
-	f.detach(e)
-	f.attach(e, middle)
+	f.Detour(e, middle)
 
 	block := &f.Blocks[middle]
 	block.Weight = old.Weight

@@ -7,6 +7,7 @@ import (
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/front/c/ast"
+	"github.com/honejit/hone/internal/front/c/describe"
 	"github.com/honejit/hone/internal/front/c/diag"
 	"github.com/honejit/hone/internal/front/c/lower"
 	"github.com/honejit/hone/internal/front/c/parse"
@@ -22,6 +23,8 @@ type Options struct {
 	Lower lower.Options
 	// UnsignedChar makes plain char unsigned on every platform.
 	UnsignedChar bool
+	// Dir is the folder that debug information gives for relative paths.
+	Dir string
 }
 
 // ErrInvalid is the error for a unit whose diagnostics say what is wrong with it.
@@ -54,6 +57,9 @@ func Translate(path, text string, options Options) (*Translation, error) {
 		return t, ErrInvalid
 	}
 	t.Object = lower.File(path, t.Tree, options.Lower)
+	if options.Lower.Debug {
+		t.Object.Describe = describe.Unit(t.Tree, t.Object.Unit.(*lower.Unit), t.Files, options.Dir).Sections
+	}
 	return t, nil
 }
 

@@ -28,6 +28,7 @@ func Compile(ctx context.Context, file *object.File, options compile.Options) ([
 		return nil, err
 	}
 	w := &writer{Layout: layout, starts: map[*object.Section]string{}}
+	w.findPlaces()
 	w.directive(".file %s", quote([]byte(file.Source)))
 	for _, text := range file.Assembly {
 		w.directive(".text\n%s", text)
@@ -47,6 +48,7 @@ type writer struct {
 	out        []byte
 	intelNames []string // by Symbol.Index
 	starts     map[*object.Section]string
+	unlabeled  map[codePlace]bool
 	copies     int // of inline assembly, so far
 }
 
@@ -147,7 +149,10 @@ func (w *writer) data(s *object.Section, from, to int64, relocs *[]object.Reloc)
 	for ; len(*relocs) > 0 && (*relocs)[0].Offset < to; *relocs = (*relocs)[1:] {
 		reloc := (*relocs)[0]
 		w.bytes(s.Bytes[from:reloc.Offset])
-		if reloc.Symbol != nil {
+		if reloc.Kind == object.CodeAddress {
+			place, distance := placeOf(reloc)
+			w.directive(fieldFormats[object.Address64], place, distance)
+		} else if reloc.Symbol != nil {
 			w.directive(fieldFormats[reloc.Kind], spell(reloc.Symbol.Name), reloc.Addend)
 		} else {
 			w.directive(fieldFormats[reloc.Kind], w.startOf(reloc.Section), reloc.Addend)

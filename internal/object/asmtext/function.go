@@ -21,7 +21,9 @@ func (w *writer) function(symbol *object.Symbol) {
 	w.directive(".cfi_startproc")
 	w.directive(intelSyntax)
 	steps := symbol.Func.Unwind[1:] // the first is as at any entry
-	for _, line := range symbol.Func.Listing.Lines {
+	lines := symbol.Func.Listing.Lines
+	for _, line := range lines {
+		w.labelPlace(symbol, line.Offset)
 		for ; len(steps) > 0 && int(steps[0].Offset) <= line.Offset; steps = steps[1:] {
 			w.unwind(steps[0])
 		}
@@ -37,6 +39,7 @@ func (w *writer) function(symbol *object.Symbol) {
 			w.instruction(strings.ReplaceAll(line.Text, ".L", prefix))
 		}
 	}
+	w.labelPlace(symbol, endOf(lines[len(lines)-1]))
 	w.directive(attSyntax)
 	for i, datum := range symbol.Func.Listing.Data {
 		if i == 0 {

@@ -36,6 +36,7 @@ func (l *lowerer) finishDispatch(outer *dispatch) {
 	address, elsewhere := l.Func.Block(d.block).Params[0], l.Func.NewBlock()
 	l.table.start(elsewhere)
 	l.SetBlock(d.block)
+	l.beginStatement(0)
 	index, first := address, 0
 	if outer != nil && len(d.labels) > 0 { // its few labels may have any addresses
 		first = slices.MinFunc(d.labels, func(a, b *ast.Label) int { return a.Address - b.Address }).Address

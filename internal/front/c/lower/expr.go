@@ -190,14 +190,18 @@ func (l *lowerer) pointerDifference(e *ast.Expr) ssa.Value {
 func (l *lowerer) statementExpression(e *ast.Expr) value {
 	block, outer := e.Block(), l.dispatch
 	l.dispatch = dispatch{}
+	scope := l.enterScope(block)
 	l.statements(block)
 	l.reopen()
 	var v value
 	if e.X != nil {
+		l.beginStatement(e.X.Pos)
 		v = l.snapshot(e.X.Type, l.eval(e.X))
 	}
 	l.unwind(block.Leave)
+	l.debug.scope = scope
 	l.finishDispatch(&outer)
 	l.reopen()
+	l.beginStatement(e.Pos)
 	return v
 }

@@ -33,6 +33,7 @@ type progress struct {
 	object    *ast.Object
 	result    crossing
 	frameSize int64
+	debug     debugState
 
 	breakTo, continueTo ssa.Block
 	orphan              ssa.Block
@@ -62,12 +63,15 @@ func (l *lowerer) translate(symbol ssa.Symbol, f *ssa.Func) (err error) {
 	f.Module = &l.unit.module
 	l.Start(f)
 	l.setPos(o.Pos)
+	l.startDebug()
 	l.receiveParams()
 	l.statement(o.Body.Block)
 	if l.reachable() {
+		l.beginStatement(o.Body.Block.End)
 		l.returnStatement(&ast.Return{At: ast.At{Pos: o.Body.Block.End}})
 	}
 	l.finishDispatch(nil)
+	l.finishDebug()
 	return nil
 }
 
@@ -86,18 +90,22 @@ func (l *lowerer) receiveParams() {
 	for i, param := range l.object.Body.Params {
 		c := &l.crossings[i]
 		if c.pointers > 0 {
-			l.homes[param.Index], incoming = home{kind: atItsAddress, address: incoming[0]}, incoming[1:]
+			l.homes[param.Index], incoming = home{kind: atItsAddress, address: l.noteAddress(param, incoming[0])}, incoming[1:]
 			continue
 		}
 		if param.Type.Kind == types.Pointer && param.Type.Qual&types.Restrict != 0 {
 			l.Func.Restricted |= 1 << (len(l.Func.Signature.Params) - len(incoming))
 		}
 		p := l.local(param)
+		overlay := l.noteArrival(param, p, incoming)
 		l.setPos(param.Pos)
 		if p.inVariable {
 			l.Set(p.variable, l.assemble(param.Type, c, incoming, p.at).low)
 		} else if v := l.assemble(param.Type, c, incoming, p.at); formOf(param.Type) != formMemory {
 			l.store(param.Type, p.at, v)
+		}
+		if overlay >= 0 {
+			l.Func.Bind(overlay, ssa.NoValue)
 		}
 		incoming = incoming[c.count:]
 	}

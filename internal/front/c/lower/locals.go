@@ -34,9 +34,9 @@ func (l *lowerer) homeOf(o *ast.Object) *home {
 	switch {
 	case h.kind != homeless:
 	case o.Type.VLA != nil:
-		*h = home{kind: behindVar, variable: l.Func.NewVar(ssa.I64)}
+		*h = home{kind: behindVar, variable: l.noteVar(o, ssa.Indirect, l.Func.NewVar(ssa.I64))}
 	case formOf(o.Type) == formScalar && !l.needsMemory(o):
-		*h = home{kind: inVariable, variable: l.Func.NewVar(typeOf(o.Type))}
+		*h = home{kind: inVariable, variable: l.noteVar(o, ssa.Whole, l.Func.NewVar(typeOf(o.Type)))}
 	default:
 		*h = home{kind: inSlot, slot: l.newSlot(o.Name, o.Type.Size(), variableAlign(o))}
 	}
@@ -44,6 +44,9 @@ func (l *lowerer) homeOf(o *ast.Object) *home {
 }
 
 func (l *lowerer) needsMemory(o *ast.Object) bool {
+	if l.unit.options.InMemory && o.Name != "" && !o.Is(ast.Register) && !l.object.Is(ast.AlwaysInline) {
+		return true
+	}
 	return o.Is(ast.AddressTaken) || o.Type.Qual&(types.Volatile|types.Atomic) != 0 || l.object.Body.CallsReturnsTwice
 }
 
@@ -61,7 +64,7 @@ func (l *lowerer) local(o *ast.Object) place {
 	case inVariable:
 		return place{typ: o.Type, inVariable: true, variable: h.variable}
 	case inSlot:
-		p := place{typ: o.Type, at: pointerTo(l.SlotAddr(h.slot))}
+		p := place{typ: o.Type, at: pointerTo(l.noteAddress(o, l.SlotAddr(h.slot)))}
 		if l.object.Body.CallsReturnsTwice { // many programs forget to say volatile
 			p.at.Flags |= ssa.FlagVolatile
 		}
@@ -114,6 +117,9 @@ func (l *lowerer) initializeVariable(d *ast.Decl, p place) {
 	// Even without an initializer, this ends the life of the value from a loop's last round.
 	if len(d.Inits) == 0 || d.Inits[0].Value.Type.Size() != p.typ.Size() {
 		l.Set(p.variable, l.Const(typeOf(p.typ), 0))
+		if len(d.Inits) == 0 && !d.Zero {
+			l.bind(p.variable, ssa.NoValue)
+		}
 	}
 	for _, init := range d.Inits {
 		target := p

@@ -25,6 +25,8 @@ type Options struct {
 	NoMathErrno      bool           // -fno-math-errno
 	Shared           bool           // -fPIC
 	FramePointers    bool           // -fno-omit-frame-pointer
+	Debug            bool           // -g
+	InMemory         bool           // -O0: named variables stay in the frame, where a debugger can always read and write them
 	Common           bool           // -fcommon
 	Visibility       ast.Visibility // -fvisibility
 }

@@ -16,14 +16,20 @@ func (l *lowerer) statement(s ast.Stmt) {
 	l.setPos(s.Position())
 	switch s := s.(type) {
 	case *ast.Block:
+		outer := l.enterScope(s)
 		l.statements(s)
-		l.setPos(s.End)
-		l.unwind(s.Leave)
+		if l.setPos(s.End); s.Leave.From != s.Leave.To {
+			l.beginStatement(s.End)
+			l.unwind(s.Leave)
+		}
+		l.debug.scope = outer
 	case *ast.If:
+		l.beginStatement(s.Pos)
 		l.ifStatement(s)
 	case *ast.Loop:
 		l.loop(s)
 	case *ast.Switch:
+		l.beginStatement(s.Pos)
 		l.switchStatement(s)
 	case *ast.Label:
 		if l.enterLabel(l.label(s)); s.Address != 0 {
@@ -31,6 +37,7 @@ func (l *lowerer) statement(s ast.Stmt) {
 		}
 	default:
 		if l.reachable() {
+			l.beginStatement(s.Position())
 			l.simpleStatement(s)
 		}
 	}
@@ -102,6 +109,7 @@ func (l *lowerer) loop(s *ast.Loop) {
 			return
 		}
 		l.setPos(s.Cond.Pos)
+		l.beginStatement(s.Cond.Pos)
 		l.branch(s.Cond, body, end)
 	}
 	top := ssa.NoBlock
