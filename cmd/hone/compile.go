@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/outfile"
 	"github.com/honejit/hone/wasm"
 )
@@ -19,7 +20,7 @@ func (c *compileCommand) Run() error {
 	if err := checkOutput(c.Output, c.File); err != nil {
 		return err
 	}
-	source, err := readInput(context.Background(), c.File)
+	source, err := infile.Read(context.Background(), c.File)
 	if err != nil {
 		return inFile(c.File, err)
 	}

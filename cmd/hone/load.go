@@ -3,13 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/honejit/hone/internal/front/wasm/module"
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -23,7 +22,7 @@ func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module
 	if mayBeNative && isPrecompiledFile(path) {
 		return wasm.LoadPrecompiledFile(ctx, path, options)
 	}
-	source, err := readInput(ctx, path)
+	source, err := infile.Read(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -49,45 +48,4 @@ func isPrecompiledFile(path string) bool {
 	header := make([]byte, 16)
 	_, err = io.ReadFull(file, header)
 	return err == nil && wasm.IsPrecompiled(header)
-}
-
-// maxStream is the most that is read from a pipe or device, which may never end.
-const maxStream = 512 << 20
-
-var errLongStream = errors.New("more than 512 MiB, which is the limit for a pipe or device")
-
-// readInput reads a file. A pipe may stall, so it is read in the background until ctx ends.
-func readInput(ctx context.Context, path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		if info.Size() > module.MaxModuleSize {
-			return nil, fmt.Errorf("%d bytes, and the limit is %d", info.Size(), module.MaxModuleSize)
-		}
-		return os.ReadFile(path)
-	}
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = readStream(path)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func readStream(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxStream+1))
-	if len(data) > maxStream {
-		return nil, errLongStream
-	}
-	return data, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/wast"
 )
 
@@ -34,7 +35,7 @@ func (c *wastCommand) Run() error {
 }
 
 func (c *wastCommand) runScript(path string) (wast.Report, error) {
-	source, err := os.ReadFile(path)
+	source, err := infile.Read(context.Background(), path)
 	if err != nil {
 		return wast.Report{}, inFile(path, err)
 	}

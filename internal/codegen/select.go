@@ -66,6 +66,7 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 	}
 	out.Insts, out.Operands = dense.Room(out.Insts, len(f.Insts)), dense.Room(out.Operands, 2*len(f.Insts))
 	out.VRegs = append(dense.Room(out.VRegs, len(f.Insts)), mach.VRegData{})
+	out.Copies = dense.Room(out.Copies, s.countEdgeArgs())
 	s.resetConstants()
 	s.survey()
 	if s.c != nil {
@@ -84,6 +85,13 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 		s.finish()
 	}
 	return s.err
+}
+
+func (s *Selector) countEdgeArgs() (n int) {
+	for _, b := range s.loops.Order {
+		n += len(s.Func.Blocks[b].Params) * len(s.Func.Blocks[b].Preds)
+	}
+	return n
 }
 
 // survey counts uses and numbers the epochs.

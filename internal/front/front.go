@@ -2,6 +2,7 @@
 package front
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/front/ir"
 	"github.com/honejit/hone/internal/front/wasm/translate"
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/object/precompiled"
 )
 
@@ -28,7 +30,7 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 
 // Open reads a file. One with an unknown extension is taken for WebAssembly.
 func Open(path string, platform abi.Platform) (compile.Unit, error) {
-	source, err := os.ReadFile(path)
+	source, err := infile.Read(context.Background(), path)
 	if err != nil {
 		return nil, err
 	}

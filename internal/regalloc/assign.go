@@ -77,7 +77,7 @@ func (a *Allocator) placeLocal(id bundleID) {
 // reserveFixed blocks the registers that instructions name or destroy.
 func (a *Allocator) reserveFixed() {
 	f := a.f
-	a.occupancy.reset(pointOf(int32(len(f.Insts)), before))
+	a.occupancy.reset(pointOf(int32(len(f.Insts)), before), len(a.bundles))
 	a.callsUntil = append(dense.Room(a.callsUntil, len(f.Insts)+1), 0)
 	destroyedByCall := f.Registers.Allocatable() &^ f.Registers.CalleeSaved
 	for i := range int32(len(f.Insts)) {

@@ -13,12 +13,13 @@ import (
 // hottest block first, since an early merge can rule out a later one. A merge
 // may shift many spans, so there is a budget; a copy left over is still a hint.
 type coalescer struct {
-	groups   []group     // by VReg
-	families bundleID    // the bundles below it are families, and the rest their parts
-	hottest  []int32     // blocks
-	origin   []mach.VReg // by VReg: the parameter that a chain of two-address instructions made it from
-	goal     []mach.VReg // by VReg: a parameter that it is passed to
-	budget   int
+	groups     []group // by VReg
+	groupCount int
+	families   bundleID    // the bundles below it are families, and the rest their parts
+	hottest    []int32     // blocks
+	origin     []mach.VReg // by VReg: the parameter that a chain of two-address instructions made it from
+	goal       []mach.VReg // by VReg: a parameter that it is passed to
+	budget     int
 
 	useCounts []int32
 }
@@ -38,6 +39,7 @@ func (a *Allocator) coalesce() {
 	for v := range a.groups {
 		a.groups[v] = group{a.values[v].spans, mach.VReg(v)}
 	}
+	a.groupCount = len(a.groups)
 	if coalesceKnob.On(a.settings) && !f.ReturnsTwice {
 		a.mergeHottestFirst()
 	}
@@ -61,7 +63,7 @@ func (a *Allocator) mergeHottestFirst() {
 
 // makeFamilies makes a bundle of each group, in the order of their first definitions. Bundle 0 stands for ambient values.
 func (a *Allocator) makeFamilies() {
-	a.bundles = append(a.bundles[:0], bundle{reg: mach.NoReg, familyReg: mach.NoReg})
+	a.bundles = append(dense.Room(a.bundles, a.groupCount*3/2), bundle{reg: mach.NoReg, familyReg: mach.NoReg})
 	for _, v := range a.defined {
 		root := a.groupOf(v)
 		if a.values[root].family == 0 {
@@ -175,6 +177,7 @@ func (a *Allocator) merge(x, y mach.VReg) {
 	}
 	large.spans = a.interleave(large.spans, small.spans)
 	small.spans, small.parent = nil, largeID
+	a.groupCount--
 	a.record.Count(coalescedMetric)
 }
 

@@ -26,9 +26,9 @@ type tenant struct {
 	next   int32
 }
 
-func (o *occupancy) reset(end point) {
+func (o *occupancy) reset(end point, bundles int) {
 	o.chunks = dense.Zeroed(o.chunks, int(end)/64+1)
-	o.tenants = append(o.tenants[:0], tenant{})
+	o.tenants = append(dense.Room(o.tenants, 2*bundles), tenant{})
 }
 
 // words yields each chunk that s touches, with the bits of its points there.
