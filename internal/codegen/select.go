@@ -250,7 +250,7 @@ func (s *Selector) Current() ssa.Value { return cmp.Or(s.inner, s.root) }
 // Emit adds an instruction, after those already added for the current root.
 func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
 	out := s.Out
-	in.Pos, in.Source, in.Operands.Start = s.Func.Pos[s.root], s.root, int32(len(out.Operands))
+	in.Pos, in.Source, in.Operands.Start = s.Func.OwnPos(s.root), s.root, int32(len(out.Operands))
 	out.Operands = append(out.Operands, operands...)
 	in.Operands.End = int32(len(out.Operands))
 	out.Insts = append(out.Insts, in)

@@ -95,6 +95,7 @@ func (w *worker) runPasses(symbol ssa.Symbol, part pipelinePart, afterPass func(
 		}
 	}()
 	w.symbol = symbol
+	w.context.Begin()
 	w.runs = w.runsBefore() + w.countOptional(part.before)
 	for _, p := range part.passes {
 		if w.skips(p) {

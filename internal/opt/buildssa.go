@@ -241,7 +241,7 @@ func (s *ssaBuilder) leaveInFrame(variables []ssa.Var) {
 	entry.Insts = slices.Insert(entry.Insts, 0, make([]ssa.Value, len(variables))...)
 	for i, variable := range variables {
 		t := f.Vars[variable]
-		slot := f.NewSlot(ssa.SlotData{Size: int32(t.Size()), Align: int32(min(t.Size(), 16))})
+		slot := f.NewSlot(ssa.SlotData{Size: int32(t.Size()), Align: int32(min(t.Size(), 16)), Demoted: true})
 		s.vars[variable].slot = f.Floating(ssa.OpSlotAddr, f.Pointer, uint64(slot))
 		zero := ssa.Inst{Op: ssa.OpSetVar, Args: [3]ssa.Value{f.Const(t, 0)}, Imm: uint64(variable)}
 		entry.Insts[i] = f.NewValue(zero, ssa.Entry, 0)

@@ -20,10 +20,7 @@ type Context struct {
 	Record   *tuning.Record
 	Library  Library // nil if nothing is to be inlined
 
-	// What passes have left for others to do.
-	unfolded      bool // there is new code for Fold
-	callsExposed  bool // a call has become direct
-	copiesExposed bool // there is a call of memcpy or memset with a constant size
+	leftovers
 
 	splitter   splitter
 	threader   jumpThreader
@@ -42,3 +39,13 @@ type Context struct {
 	aliases    analysis.Aliases
 	demanded   analysis.DemandedBits
 }
+
+// leftovers is what passes have left for others to do.
+type leftovers struct {
+	unfolded      bool // there is new code for Fold
+	callsExposed  bool // a call has become direct
+	copiesExposed bool // there is a call of memcpy or memset with a constant size
+}
+
+// Begin readies c for another function, so that nothing depends on the one before.
+func (c *Context) Begin() { c.leftovers = leftovers{} }

@@ -40,7 +40,7 @@ func ThreadDispatch(c *Context) {
 		}
 		c.Record.Add(dispatchesThreaded, threaded)
 		if c.Record.Explaining {
-			c.Record.Decide("led %d jumps past the switch at position %d, on a variable that they set", threaded, f.Pos[f.Terminator(b)])
+			c.Record.Decide("led %d jumps past the switch at position %d, on a variable that they set", threaded, f.OwnPos(f.Terminator(b)))
 		}
 		if preds := f.Block(b).Preds; len(preds) == 1 && f.Edge(preds[0]).From == ssa.Entry {
 			d.testStartFirst(preds[0])

@@ -100,7 +100,7 @@ func (p *folder) foldTrapIf(v ssa.Value) (ends bool) {
 		*in = ssa.Inst{Op: ssa.OpTrap, Imm: in.Imm}
 		p.f.RemoveSuccs(p.block)
 		if p.record.Explaining {
-			p.record.Decide("the check at position %d always fails: %s", p.pos, in.TrapCode().Message())
+			p.record.Decide("the check at position %d always fails: %s", p.f.OwnPos(v), in.TrapCode().Message())
 		}
 		ends = true
 	}
@@ -135,7 +135,7 @@ func (p *folder) foldTerminator() {
 func jumpAlong(f *ssa.Func, e ssa.Edge, record *tuning.Record) {
 	if record.Explaining {
 		v := f.Terminator(f.Edge(e).From)
-		record.Decide("the %s at position %d always goes the same way", f.Inst(v).Op, f.Pos[v])
+		record.Decide("the %s at position %d always goes the same way", f.Inst(v).Op, f.OwnPos(v))
 	}
 	record.Count(branchesFolded)
 	f.JumpAlong(e)

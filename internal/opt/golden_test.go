@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/irtext"
 	"github.com/honejit/hone/internal/ssa/verify"
 	"github.com/honejit/hone/internal/tuning"
@@ -71,7 +72,10 @@ func transform(t *testing.T, source string, words []string) string {
 	c := newContext(t, settings...)
 	c.Record.Explaining = true
 	var text strings.Builder
-	for _, f := range funcs {
+	library := libraryOfText(t, funcs)
+	for symbol, f := range funcs {
+		c.Library = library.seenBy(ssa.Symbol(symbol))
+		c.Begin()
 		if err := verify.Func(f); err != nil {
 			t.Fatal(err)
 		}

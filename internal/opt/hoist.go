@@ -138,7 +138,7 @@ func (h *hoister) hoistFrom(b ssa.Block, loop analysis.Loop) {
 			h.moved.Add(int(v))
 			h.record.Count(invariantsHoisted)
 			if h.record.Explaining {
-				h.record.Decide("hoisted the %s at position %d from loop depth %d to %d", f.Inst(v).Op, f.Pos[v], h.Data[loop].Depth, h.Data[outermost].Depth-1)
+				h.record.Decide("hoisted the %s at position %d from loop depth %d to %d", f.Inst(v).Op, f.OwnPos(v), h.Data[loop].Depth, h.Data[outermost].Depth-1)
 			}
 			continue
 		}
@@ -245,7 +245,7 @@ func (h *hoister) takeRegister(v ssa.Value, loop analysis.Loop) bool {
 	}
 	h.record.Count(hoistsDeclined)
 	if h.record.Explaining {
-		h.record.Decide("not hoisted: the %s at position %d would be the loop's value %d > %s", in.Op, h.f.Pos[v], *held+1, hoistLimit.Name)
+		h.record.Decide("not hoisted: the %s at position %d would be the loop's value %d > %s", in.Op, h.f.OwnPos(v), *held+1, hoistLimit.Name)
 	}
 	return false
 }

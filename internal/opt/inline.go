@@ -163,7 +163,7 @@ func (p *inliner) obstacleTo(call ssa.Value, body *Body) string {
 
 func (p *inliner) decide(call ssa.Value, verdict, reason string) {
 	if p.Record.Explaining {
-		p.Record.Decide("%s %s at position %d: %s", verdict, p.Library.Name(p.f.Inst(call).Symbol()), p.f.OriginOf(p.f.Pos[call]).Source, reason)
+		p.Record.Decide("%s %s at position %d: %s", verdict, p.Library.Name(p.f.Inst(call).Symbol()), p.f.OwnPos(call), reason)
 	}
 }
 
@@ -214,7 +214,7 @@ func (p *inliner) spend(budget int) {
 		}
 		switch {
 		case site.reason == "":
-			objection = "it is too large for a call that runs so seldom"
+			objection = "it is too large for how often the call runs"
 		case site.growth > *purse:
 			objection = "the caller has grown too much"
 		case site.body.frame > min(frame, maxCalleeFrame) && purse == &budget:

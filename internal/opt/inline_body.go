@@ -14,6 +14,9 @@ const callCost = 3
 // maxCopiedArgument is the size of the largest argument in memory that an inlined call copies.
 const maxCopiedArgument = 1024
 
+// maxNesting keeps a long chain of calls from being copied at each of its links.
+const maxNesting = 24
+
 // Body is a function as its callers see it. It never changes, so goroutines may share it.
 type Body struct {
 	Func *ssa.Func
@@ -29,6 +32,10 @@ type Body struct {
 func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 	f.SettleDebug()
 	body := &Body{Func: f.Clone(), order: slices.Clone(f.Dominators().Order), traits: traits, size: sizeOf(f), writesNothing: true}
+	body.size += bookkeeping(f)
+	if traits&ssa.AlwaysInline == 0 && nestingOf(f) >= maxNesting {
+		body.obstacle = "calls are inlined in it too deeply already"
+	}
 	if f.Signature.Variadic {
 		body.obstacle = "it is variadic"
 	}
@@ -44,6 +51,8 @@ func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 		for _, v := range values {
 			if in := f.Inst(v); in.Op == ssa.OpSlotAddr && !counted[in.Imm] {
 				body.frame, counted[in.Imm] = body.frame+int(f.Slots[in.Imm].Size), true
+			} else if in.Op == ssa.OpPinned {
+				body.obstacle = "it relies on a pinned register, which a caller may write"
 			}
 		}
 	}
@@ -60,6 +69,18 @@ func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 		body.obstacle, body.writesNothing = "it is noinline", false
 	}
 	return body
+}
+
+// bookkeeping is what copying a function costs beyond its code. Without it, empty
+// functions that each call the next twice would fill memory with call sites.
+func bookkeeping(f *ssa.Func) int { return len(f.InlinedCalls)/8 + len(f.Insts)/512 }
+
+func nestingOf(f *ssa.Func) int {
+	depths := make([]int, 1+len(f.InlinedCalls))
+	for i, call := range f.InlinedCalls {
+		depths[1+i] = 1 + depths[call.At.Site]
+	}
+	return slices.Max(depths)
 }
 
 func (body *Body) describe(v ssa.Value) {
@@ -120,6 +141,7 @@ func (e *sizeEstimator) sizeWith(body *Body, caller *ssa.Func, args []ssa.Value,
 	f := body.Func
 	e.f, e.known = f, dense.Zeroed(e.known, len(f.Insts))
 	e.reached.Reset(len(f.Edges))
+	size = bookkeeping(f)
 	for i, param := range f.Block(ssa.Entry).Params {
 		e.known[param].bits, e.known[param].constant = caller.IntConst(args[i])
 	}

@@ -30,7 +30,7 @@ func NarrowCompares(c *Context) {
 				in.Flags |= ssa.FlagLowByte
 				c.Record.Count(comparesNarrowed)
 				if c.Record.Explaining {
-					c.Record.Decide("only the low byte of the compare at position %d is read", f.Pos[v])
+					c.Record.Decide("only the low byte of the compare at position %d is read", f.OwnPos(v))
 				}
 			}
 		}

@@ -39,7 +39,7 @@ var passes = map[string]func(*opt.Context){
 var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
-		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "eliminate-stores",
+		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "hoist-invariants", "reduce-addresses", "narrow-compares",
 	}
 )

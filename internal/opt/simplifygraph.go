@@ -186,7 +186,7 @@ func (g *graphSimplifier) bypass(e, onward ssa.Edge) {
 		g.record.Count(edgesThreaded)
 		if g.record.Explaining {
 			v := f.Terminator(skipped)
-			g.record.Decide("led an edge past the %s at position %d, which its argument decides", f.Inst(v).Op, f.Pos[v])
+			g.record.Decide("led an edge past the %s at position %d, which its argument decides", f.Inst(v).Op, f.OwnPos(v))
 		}
 	}
 	if len(middle.Preds) == 0 {

@@ -57,6 +57,9 @@ func (s *splitter) reserveBytes(number ssa.Slot) {
 	if int64(slot.high-slot.low) > s.limit {
 		s.keepSlot(number, "it is larger than split-aggregates.size-limit")
 	}
+	if s.f.Slots[number].Demoted {
+		s.keepSlot(number, "build-ssa.work-limit was reached")
+	}
 	switch {
 	case slot.obstacle == "" && slot.used:
 		slot.firstByte = int32(len(s.bytes))
@@ -166,8 +169,15 @@ func (s *splitter) cut(number ssa.Slot) {
 	}
 	s.record.Count(slotsSplit)
 	if s.record.Explaining {
-		s.record.Decide("split %s into %d pieces", s.nameOf(number), len(s.pieces)-before)
+		s.record.Decide("split %s into pieces of %v bytes", s.nameOf(number), sizesOf(s.pieces[before:]))
 	}
+}
+
+func sizesOf(pieces []piece) (sizes []int32) {
+	for _, p := range pieces {
+		sizes = append(sizes, p.size)
+	}
+	return sizes
 }
 
 // pieceSize returns the size of the piece that starts with the first of the bytes, at an offset in its slot.

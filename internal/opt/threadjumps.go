@@ -50,7 +50,7 @@ func ThreadJumps(c *Context) {
 		if t.copies[thread.onward] == ssa.Entry {
 			t.copies[thread.onward] = t.copyBlock(thread.onward)
 			if from := f.Edge(thread.onward).From; c.Record.Explaining {
-				c.Record.Decide("copied a block without its branch at position %d, which some ways there decide", f.OriginOf(f.Pos[f.Terminator(from)]).Source)
+				c.Record.Decide("copied a block without its branch at position %d, which some ways there decide", f.OwnPos(f.Terminator(from)))
 			}
 		}
 		f.Redirect(thread.edge, t.copies[thread.onward])
@@ -234,6 +234,7 @@ func (t *jumpThreader) copyBlock(onward ssa.Edge) ssa.Block {
 			in = ssa.Inst{Op: ssa.OpJump}
 		}
 		t.images[v] = t.insert(in)
+		f.Distrust(v, ssa.AllBits) // it no longer runs on every way
 	}
 	t.end()
 	t.operands = t.operands[:0]

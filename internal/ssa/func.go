@@ -71,6 +71,7 @@ type EdgeData struct {
 type SlotData struct {
 	Size, Align int32 // Align is a power of two
 	Name        string
+	Demoted     bool // it holds a variable that was too costly to put in SSA form
 }
 
 // Vector is the bytes of a 128-bit constant, lane 0 first. A wider constant repeats them.

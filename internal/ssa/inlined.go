@@ -47,3 +47,12 @@ func (f *Func) InlinedPos(origin Origin) Pos {
 	}
 	return FirstInlinedPos + Pos(len(f.Origins)-1)
 }
+
+// OwnPos returns the place in the function's own source that v comes from, which is a call if v was inlined.
+func (f *Func) OwnPos(v Value) Pos {
+	origin := f.OriginOf(f.Pos[v])
+	for origin.Site != NotInlined {
+		origin = f.InlinedAt(origin.Site).At
+	}
+	return origin.Source
+}

@@ -61,7 +61,7 @@ func linesOf(f *ssa.Func, name string, unit compile.Unit) []Line {
 	f.Name = name // a front end may leave it out
 	var lines []Line
 	for _, printed := range irtext.StableNames(f).Lines() {
-		line := Line{Text: printed.Text, Block: printed.Block, Pos: f.Pos[printed.Inst]}
+		line := Line{Text: printed.Text, Block: printed.Block, Pos: f.OwnPos(printed.Inst)}
 		if in := f.Inst(printed.Inst); in.Op == ssa.OpCall && int(in.Symbol()) < unit.NumFuncs() {
 			line.Callee = report.Printable(unit.Name(in.Symbol()))
 		}

@@ -17,13 +17,14 @@ type generator struct {
 	program *Program
 	symbol  ssa.Symbol
 
-	pool      []entry   // values that dominate the current place; never an address
-	variables []ssa.Var // that any statement may write
-	checksum  ssa.Var   // of what has been observed
-	counters  []ssa.Value
-	memory    ssa.Value
-	areas     []area
-	oldPinned ssa.Value // to be restored, or NoValue
+	pool       []entry   // values that dominate the current place; never an address
+	variables  []ssa.Var // that any statement may write
+	checksum   ssa.Var   // of what has been observed
+	counters   []ssa.Value
+	memory     ssa.Value
+	areas      []area
+	aggregates []area
+	oldPinned  ssa.Value // to be restored, or NoValue
 
 	statementsLeft int
 	callsLeft      int // counted as they may run, not as they are written
@@ -71,6 +72,9 @@ func (g *generator) prologue() {
 	for range g.IntN(3) {
 		g.addSlot()
 	}
+	for range g.IntN(3) {
+		g.addAggregate()
+	}
 	g.checksum = g.Func.NewVar(ssa.I64)
 	for _, t := range g.typeList(g.program.types, 8) {
 		g.variables = append(g.variables, g.Func.NewVar(t))
@@ -108,13 +112,13 @@ func (g *generator) statement() {
 	case roll < 58:
 		g.idiom()
 	case roll < 72:
-		oneOf(g.dice, g.load, g.store, g.store, g.update, g.storeCompare, g.storeThenLoad)()
+		oneOf(g.dice, g.load, g.store, g.store, g.update, g.storeCompare, g.storeThenLoad, g.useAggregate, g.useAggregate)()
 	case roll < 79:
 		g.useVariable()
 	case roll < 86:
 		oneOf(g.dice, g.call, g.call, g.call, g.callHost, g.poll, g.trapIf, g.pressure)()
 	case g.depth < 4:
-		oneOf(g.dice, g.ifElse, g.ifElse, g.switchOn, g.loop, g.loop, g.tangle, g.earlyExit)()
+		oneOf(g.dice, g.ifElse, g.ifElse, g.rangeTest, g.switchOn, g.loop, g.loop, g.tangle, g.earlyExit)()
 	}
 }
 

@@ -131,7 +131,7 @@ func (n *Names) params(b ssa.Block) string {
 
 // definition writes a name and its type, and its position unless that is the usual one.
 func (n *Names) definition(v ssa.Value, usual ssa.Pos) string {
-	return numbered("v", n.values, int32(v)) + ": " + n.f.Type(v).String() + n.position(n.f.Pos[v], usual)
+	return numbered("v", n.values, int32(v)) + ": " + n.f.Type(v).String() + n.position(n.f.OwnPos(v), usual)
 }
 
 func isCall(op ssa.Op) bool {
@@ -175,7 +175,7 @@ func (n *Names) statement(b ssa.Block, v ssa.Value, results []ssa.Value) string 
 	if in.Op.Info().Imm == ssa.ImmAccess && in.Region() != ssa.AnyRegion {
 		text += " !region=" + decimal(uint64(in.Region()))
 	}
-	return text + n.position(n.f.Pos[v], 0)
+	return text + n.position(n.f.OwnPos(v), 0)
 }
 
 // definitions writes what stands before the equals sign. A call lists all its results, read or not.
@@ -188,14 +188,14 @@ func (n *Names) definitions(v ssa.Value, results []ssa.Value) string {
 	case isCall(in.Op):
 		types = f.CallSignature(v).Results
 	case in.Type != ssa.Void:
-		return n.definition(v, f.Pos[v])
+		return n.definition(v, f.OwnPos(v))
 	}
 	defined := make([]string, len(types))
 	for i, t := range types {
 		defined[i] = "_: " + t.String()
 	}
 	for _, result := range results {
-		defined[f.Inst(result).Imm] = n.definition(result, f.Pos[v])
+		defined[f.Inst(result).Imm] = n.definition(result, f.OwnPos(v))
 	}
 	return strings.Join(defined, ", ")
 }
