@@ -32,49 +32,13 @@ func MergeRangeTests(c *Context) {
 	}
 }
 
-// interval is the integers from first to first + span, which may wrap around.
-type interval struct{ first, span uint64 }
-
-// intervalAlong returns the values of x for which a branch on a comparison of x with a constant takes e.
-func intervalAlong(f *ssa.Func, e ssa.Edge) (x ssa.Value, passing interval, ok bool) {
-	from := f.Edge(e).From
-	branch := f.Inst(f.Terminator(from))
-	test := f.Inst(branch.Args[0])
-	c, constant := f.IntConst(test.Args[1])
-	if branch.Op != ssa.OpBranch || test.Op != ssa.OpCmp || !constant {
-		return ssa.NoValue, interval{}, false
-	}
-	cond, t := test.Cond(), f.Type(test.Args[0])
-	if f.Block(from).Succs[0] != e {
-		cond = cond.Negated()
-	}
-	var lowest uint64
-	if cond.IsSigned() {
-		lowest, cond = signBit(t), cond+ssa.ULt-ssa.SLt
-	}
-	bounds := [...][2]uint64{
-		ssa.Eq: {c, c + 1}, ssa.Ne: {c + 1, c}, ssa.ULt: {lowest, c}, ssa.ULe: {lowest, c + 1}, ssa.UGe: {c, lowest}, ssa.UGt: {c + 1, lowest},
-	}[cond]
-	size := (bounds[1] - bounds[0]) & t.Mask() // zero for all and for none
-	return test.Args[0], interval{bounds[0], size - 1}, size != 0
-}
-
-// intersect returns what two intervals of a type have in common, if that is one interval.
-func intersect(t ssa.Type, a, b interval) (both interval, ok bool) {
-	start := (b.first - a.first) & t.Mask()
-	if end := (start + b.span) & t.Mask(); start > end {
-		return interval{a.first, min(end, a.span)}, start > a.span
-	}
-	return interval{b.first, min(b.span, a.span-start)}, start <= a.span
-}
-
 // mergeTest tries to make the branch that e leads to part of the one that it comes from.
 // The first test then always passes, which [Fold] sees.
 func (r *rewriter) mergeTest(e ssa.Edge) bool {
 	f := r.f
 	first, second := f.Edge(e).From, f.Edge(e).To
 	x, outer, ok := intervalAlong(f, e)
-	if !ok || f.Inst(f.Terminator(second)).Args[0] != f.Block(second).Insts[0] || len(f.Block(second).Succs) != 2 {
+	if !ok || f.Inst(f.Terminator(second)).Args[0] != f.Block(second).Insts[0] || f.Inst(f.Block(second).Insts[0]).Op != ssa.OpCmp || len(f.Block(second).Succs) != 2 {
 		return false
 	}
 	way := slices.Index(f.Block(first).Succs, e)
@@ -98,6 +62,9 @@ func (r *rewriter) mergeTest(e ssa.Edge) bool {
 	f.Inst(insts[1]).Args[0] = test
 	r.keep(insts[1])
 	r.end()
+	for _, v := range f.Block(second).Insts { // they now run even if the first test fails
+		f.Inherit(v, f.Terminator(first))
+	}
 	f.Inst(f.Terminator(first)).Args[0] = f.Const(ssa.I32, uint64(1-way))
 	return true
 }

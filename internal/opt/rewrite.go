@@ -135,7 +135,9 @@ func (r *rewriter) keep(v ssa.Value) { r.list = append(r.list, v) }
 
 func (r *rewriter) insert(in ssa.Inst) ssa.Value {
 	v := r.f.NewValue(in, r.block, r.pos)
-	r.f.Inherit(v, r.origin)
+	if r.f.Debug != nil && r.origin != ssa.NoValue && r.f.Pos[r.origin] == r.pos {
+		r.f.Inherit(v, r.origin)
+	}
 	r.keep(v)
 	return v
 }

@@ -8,7 +8,7 @@ import "github.com/honejit/hone/internal/dense"
 //     A copy of a loop's body or of a block must not, since its variables hold other values.
 //   - A pass that lets a value differ from the source's, in bits that nothing reads, calls Distrust.
 //     [Func.Redirect] does so for the parameters that an edge no longer sets.
-//   - One that makes an instruction run where the source would not have calls Disown.
+//   - One that makes an instruction run where the source would not have calls Disown, or Inherit.
 //   - One that removes a store calls DropStore, or Disown if memory stays the same.
 //     If it does neither, the variable that was stored to is not shown at all.
 
@@ -127,9 +127,9 @@ func (f *Func) SettleDebug() {
 	}
 }
 
-// Inherit gives a new instruction the point of the one that it was made for, if it has that one's position.
+// Inherit gives a new instruction the point of the one that it was made for.
 func (f *Func) Inherit(heir, v Value) {
-	if d := f.Debug; d != nil && v != NoValue && f.Pos[heir] == f.Pos[v] {
+	if d := f.Debug; d != nil {
 		d.setPoint(heir, d.PointOf(v))
 	}
 }

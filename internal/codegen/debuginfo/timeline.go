@@ -14,6 +14,7 @@ type timeline struct {
 
 	shown        ssa.Point
 	change       ssa.Change
+	announced    []bool // by scope
 	pastPrologue bool
 }
 
@@ -26,6 +27,7 @@ type binding struct {
 func newTimeline(in *Input) *timeline {
 	d := in.Source.Debug
 	t := &timeline{Func: &Func{Scopes: make([]Scope, len(d.Scopes))}, in: in, debug: d, bindings: make([][]binding, len(d.Pieces))}
+	t.announced = make([]bool, len(d.Scopes))
 	for i, scope := range d.Scopes {
 		t.Scopes[i].Scope = scope
 	}
@@ -90,6 +92,9 @@ func (t *timeline) show(point ssa.Point, code Range) {
 	if row.Stop && point.Statement > ssa.Prologue && !t.pastPrologue {
 		row.PrologueEnd, t.pastPrologue = true, true
 	}
+	if row.Stop {
+		t.announceCalls(point.Scope, code.Start)
+	}
 	if point.Pos != 0 && (point.Pos != t.shown.Pos || point.Quiet != t.shown.Quiet || row.PrologueEnd) {
 		t.Rows = append(t.Rows, row)
 	}
@@ -107,6 +112,20 @@ func (t *timeline) show(point ssa.Point, code Range) {
 		t.bind(added.Piece, binding{code.Start, added.Value})
 	}
 	t.shown = point
+}
+
+// announceCalls adds a row without code for each inlined call that is entered for
+// the first time. The line of the call may have no other, for a breakpoint.
+func (t *timeline) announceCalls(scope int32, offset uint32) {
+	if scope == 0 || t.announced[scope] {
+		return
+	}
+	t.announced[scope] = true
+	t.announceCalls(t.Scopes[scope].Parent, offset)
+	if s := &t.Scopes[scope]; s.IsCall {
+		t.Rows = append(t.Rows, Row{Offset: offset, Pos: s.Call, Stop: true})
+		t.shown.Pos = s.Call
+	}
 }
 
 func (t *timeline) bind(piece int32, b binding) {

@@ -1,0 +1,125 @@
+package execute_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/honejit/hone/internal/testenv"
+)
+
+// gdb runs a program under gdb, and returns what that printed.
+func gdb(t *testing.T, program string, commands ...string) string {
+	t.Helper()
+	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-solib-add off", program}
+	for _, command := range commands {
+		args = append(args, "-ex", command)
+	}
+	return testenv.Pipe(t, "", "gdb", args...)
+}
+
+// sighting is what gdb showed of one frame at one stop.
+type sighting struct {
+	line   int
+	values map[string]string
+}
+
+// trace builds a program, and stops at all its statements.
+func (c compiler) trace(t *testing.T, args ...string) (sightings []sighting) {
+	t.Helper()
+	program, err := c.link(t, append([]string{"-g", "-fwrapv"}, args...)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	output := gdb(t, program, "source testdata/debug/trace.py")
+	if !strings.Contains(output, "exited normally") {
+		t.Fatalf("the program did not end:\n%s", output[max(len(output)-2000, 0):])
+	}
+	for line := range strings.Lines(output) {
+		words := strings.Fields(line)
+		if len(words) < 3 || words[0] != "frame" {
+			continue
+		}
+		s := sighting{values: map[string]string{}}
+		s.line, _ = strconv.Atoi(words[2])
+		for _, word := range words[3:] {
+			path, value, _ := strings.Cut(word, "=")
+			s.values[path] = value
+		}
+		sightings = append(sightings, s)
+	}
+	return sightings
+}
+
+// differences lists the values that s shows, and that are not those of the truth.
+func (s sighting) differences(truth sighting) (wrong []string) {
+	for path, value := range s.values {
+		if value != "?" && value != truth.values[path] {
+			wrong = append(wrong, fmt.Sprintf("%s=%s, not %s", path, value, truth.values[path]))
+		}
+	}
+	return wrong
+}
+
+func groupByLine(sightings []sighting) map[int][]sighting {
+	groups := map[int][]sighting{}
+	for _, s := range sightings {
+		groups[s.line] = append(groups[s.line], s)
+	}
+	return groups
+}
+
+// leastShown is low, since most variables of a random program are dead most of the time.
+const leastShown = 0.15
+
+// TestDebuggerShowsNoWrongValue checks that all that gdb shows in a frame at -O2 was true,
+// all at once, at some visit of that line at -O0. That in turn is checked against gcc's.
+func TestDebuggerShowsNoWrongValue(t *testing.T) {
+	gcc := needToolchain(t)
+	first := testenv.Count(t, "HONE_DEBUG_SEED", 0)
+	for seed := range testenv.Count(t, "HONE_DEBUG_PROGRAMS", 3) {
+		t.Run(strconv.Itoa(first+seed), func(t *testing.T) {
+			t.Parallel()
+			text := randomDebuggee(uint64(first + seed))
+			source, lines := writeSource(t, text), strings.Split("\n"+text, "\n")
+			reference, plain := gcc.trace(t, "-O0", source), compiler(hone).trace(t, "-O0", source)
+			byLine := groupByLine(reference)
+			common := slices.DeleteFunc(slices.Clone(plain), func(s sighting) bool { return byLine[s.line] == nil }) // gcc drops "x = x"
+			if shown := checkSightings(t, "-O0", common, byLine, lines); shown != 1 {
+				t.Errorf("-O0 shows only %.1f%% of the values", 100*shown)
+			}
+			if shown := checkSightings(t, "-O2", compiler(hone).trace(t, "-O2", source), groupByLine(slices.Concat(plain, reference)), lines); shown < leastShown {
+				t.Errorf("-O2 shows only %.0f%% of the values", 100*shown)
+			}
+			if t.Failed() {
+				t.Log(text)
+			}
+		})
+	}
+}
+
+// checkSightings returns the share of the values that were shown.
+func checkSightings(t *testing.T, level string, sightings []sighting, truths map[int][]sighting, lines []string) float64 {
+	shown, all, reported := 0, 0, map[int]bool{}
+	for _, s := range sightings {
+		wrong := []string{"the line never runs"}
+		for i, truth := range truths[s.line] {
+			if differences := s.differences(truth); i == 0 || len(differences) < len(wrong) {
+				wrong = differences
+			}
+		}
+		if len(wrong) > 0 && !reported[s.line] {
+			slices.Sort(wrong)
+			t.Errorf("%s, line %d, %s: %s", level, s.line, lines[s.line], strings.Join(wrong, "; "))
+			reported[s.line] = true
+		}
+		for _, value := range s.values {
+			if all++; value != "?" {
+				shown++
+			}
+		}
+	}
+	return float64(shown) / float64(all)
+}
