@@ -74,6 +74,7 @@ type folder struct {
 	aliases  *analysis.Aliases
 	numbers  valueTable
 	outcomes []outcome // by Value
+	bounds   boundTable
 	memory   memoryHistory
 	scratch  ssa.Inst
 
@@ -92,6 +93,7 @@ func (p *folder) start(c *Context) {
 	p.aliases.Find(f)
 	p.numbers.reset(len(f.Insts))
 	p.outcomes = dense.Zeroed(p.outcomes, len(f.Insts))
+	p.bounds = boundTable{}
 	p.memory.reset(len(f.Blocks))
 }
 

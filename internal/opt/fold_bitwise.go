@@ -45,6 +45,9 @@ func (p *folder) foldOr(in *ssa.Inst) ssa.Value {
 	if v := p.foldRejoin(in); v != ssa.NoValue {
 		return v
 	}
+	if v := p.foldWord(in); v != ssa.NoValue {
+		return v
+	}
 	return p.foldByteSwap(in)
 }
 

@@ -32,8 +32,13 @@ func (p *folder) foldIntCompare(in *ssa.Inst) ssa.Value {
 	if v := p.narrowCompare(in); v != ssa.NoValue {
 		return v
 	}
-	switch c, constant := p.f.IntConst(y); {
-	case !constant:
+	c, constant := p.f.IntConst(y)
+	if !constant {
+		return ssa.NoValue
+	}
+	switch holds, decided := p.decideByBounds(cond, x, c); {
+	case decided:
+		return p.truth(holds)
 	case c == 0 && (cond == ssa.Eq || cond == ssa.Ne):
 		return p.foldZeroTest(cond, x)
 	case c == 0 && cond == ssa.ULe, c == 1 && cond == ssa.ULt, c == 1 && cond == ssa.Ne && left.Max() == 1:

@@ -31,6 +31,7 @@ func (p *folder) assumeEdge(b ssa.Block) {
 	from := f.Edge(preds[0]).From
 	if branch := f.Inst(f.Terminator(from)); len(preds) == 1 && branch.Op == ssa.OpBranch {
 		p.assume(branch.Args[0], f.Block(from).Succs[0] == preds[0])
+		p.assumeInterval(preds[0])
 	}
 }
 

@@ -108,3 +108,25 @@ func (g *generator) rangeTest() {
 		g.Branch(g.Compare(ssa.SGt, passed, g.Const(ssa.I32, 0)), edges[0], edges[1])
 	})
 }
+
+// wordFromBytes reads a word in either byte order, and sometimes gets a byte wrong or changes one meanwhile.
+func (g *generator) wordFromBytes() {
+	t, a, swaps := oneOf(g.dice, ssa.I32, ssa.I64), g.workArea(), g.oneIn(2)
+	size := oneOf(g.dice, 2, 4, t.Size())
+	word := g.Const(t, 0)
+	for i := range size {
+		at, place := a.at(int32(i)), uint64(i)
+		if at.Flags = ssa.FlagNoTrap; swaps {
+			place = uint64(size - 1 - i)
+		}
+		part := g.LoadPart(ssa.OpLoad, t, ssa.I8, at)
+		switch g.IntN(24) {
+		case 0:
+			place++
+		case 1:
+			g.StorePart(ssa.I8, at, g.pick(t))
+		}
+		word = g.Binary(ssa.OpOr, word, g.with(ssa.OpShl, part, 8*place))
+	}
+	g.add(word)
+}
