@@ -208,18 +208,6 @@ func (a *Aliases) Reach(access *ssa.Inst) (private, public bool) {
 	return object == anyRoot || a.isPrivate(object), !a.isPrivate(object)
 }
 
-// MayWrite reports whether the instruction v may change the bytes of a load or store.
-func (a *Aliases) MayWrite(v ssa.Value, access *ssa.Inst) bool {
-	switch in := a.f.Inst(v); {
-	case !in.Op.Is(ssa.Writes) || (in.Flags|access.Flags)&ssa.FlagReadOnly != 0:
-		return false
-	case in.Op == ssa.OpStore:
-		return a.MayOverlap(in, access)
-	}
-	_, public := a.Reach(access)
-	return public || !a.SparesPrivate(v)
-}
-
 // SparesPrivate reports whether v, which writes memory and is no store, leaves
 // private objects alone. An intrinsic may be meant to order all accesses.
 func (a *Aliases) SparesPrivate(v ssa.Value) bool {

@@ -90,7 +90,7 @@ var pipelines = [...][]*pass{
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	O2: {
-		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, splitAggregates, fold, propagateConstants,
+		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, inlineRequired, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,

@@ -43,6 +43,7 @@ type Context struct {
 // leftovers is what passes have left for others to do.
 type leftovers struct {
 	unfolded      bool // there is new code for Fold
+	callsJudged   bool // so none is left for InlineRequired
 	callsExposed  bool // a call has become direct
 	copiesExposed bool // there is a call of memcpy or memset with a constant size
 }

@@ -206,7 +206,7 @@ func (h *hoister) mayChange(load *ssa.Inst, loop analysis.Loop) bool {
 // isReachedFirst reports whether running in before the loop cannot be told from running it in b.
 func (h *hoister) isReachedFirst(in *ssa.Inst, b ssa.Block, loop analysis.Loop) bool {
 	facts := &h.facts[loop]
-	return !h.Data[loop].HasInner && h.dominators.Dominates(b, facts.ends) && !facts.mayHaveStopped && !(in.MayTrap() && facts.hasWritten)
+	return !h.Data[loop].HasInner && h.dominators.Dominates(b, facts.ends) && !facts.mayHaveStopped && (!in.MayTrap() || !facts.hasWritten)
 }
 
 // isAlwaysThere reports whether in loads from a place whose validity no branch can have to do with.

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	smallLimit  = tuning.NewNumber("inline.size-limit", 16, "instructions by which inlining a call may grow its caller")
-	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 80, "the same, for a call in a loop, or of a function declared inline")
+	smallLimit  = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller")
+	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
 	growthLimit = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
 
 	callsInlined       = tuning.NewMetric("calls_inlined", "calls replaced by the callee's code")
@@ -42,7 +42,10 @@ const (
 // A call that stays is marked if its callee writes no memory. Positions keep
 // their chain of calls: see [ssa.Func.OriginOf]. The time is linear in the size
 // of the result, and bounded for each call that is turned down.
-func Inline(c *Context) { c.inliner.run(c, allCalls) }
+func Inline(c *Context) {
+	c.inliner.run(c, allCalls)
+	c.callsJudged = true
+}
 
 // InlineAgain looks at the calls that [Fold] has just made direct.
 func InlineAgain(c *Context) {
@@ -51,8 +54,12 @@ func InlineAgain(c *Context) {
 	}
 }
 
-// InlineRequired inlines only the callees that insist, as even unoptimized code must.
-func InlineRequired(c *Context) { c.inliner.run(c, requiredCalls) }
+// InlineRequired inlines only the callees that insist, unless [Inline] has run. It is never turned off.
+func InlineRequired(c *Context) {
+	if !c.callsJudged {
+		c.inliner.run(c, requiredCalls)
+	}
+}
 
 // callChoice says which calls a run of the inliner looks at.
 type callChoice uint8

@@ -46,6 +46,8 @@ func TestOptimizations(t *testing.T) {
 		{"inlining.c", "-O2", "constant_size", `^call|ptr \[r[sb]p`, 0},
 		{"inlining.c", "-O2", "gcd", `^call`, 0},
 		{"inlining.c", "-O2", "keeps_its_calls", `^call`, 4},
+		{"inlining.c", "-O2 -fno-inline", "forced", `^call`, 0},
+		{"inlining.c", "-O2 -fno-inline", "through_callback", `^call|^jmp`, 1},
 		{"inlining.c", "-O0", "forced", `^call`, 0},
 		{"inlining.c", "-O0", "through_table", `^call`, 1},
 		{"inlining.c", "-O2", "restricted", `ptr`, 2},
@@ -61,7 +63,7 @@ func TestOptimizations(t *testing.T) {
 		{"shift-mask.c", "-O2", "mask_of_a_narrower_type", anyAnd, 1},
 	}
 	for _, test := range tests {
-		code := assemblyOf(t, filepath.Join("testdata", "optimizations", test.source), test.level)[test.function]
+		code := assemblyOf(t, filepath.Join("testdata", "optimizations", test.source), strings.Fields(test.level)...)[test.function]
 		if got := len(regexp.MustCompile("(?m)"+test.pattern).FindAllString(code, -1)); got != test.count || code == "" {
 			t.Errorf("%s at %s has %d matches of %q, want %d:\n%s", test.function, test.level, got, test.pattern, test.count, code)
 		}
