@@ -66,6 +66,7 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 	}
 	out.Insts, out.Operands = dense.Room(out.Insts, len(f.Insts)), dense.Room(out.Operands, 2*len(f.Insts))
 	out.VRegs = append(dense.Room(out.VRegs, len(f.Insts)), mach.VRegData{})
+	out.Copies = dense.Room(out.Copies, s.countEdgeArgs())
 	s.resetConstants()
 	s.survey()
 	if s.c != nil {
@@ -84,6 +85,13 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 		s.finish()
 	}
 	return s.err
+}
+
+func (s *Selector) countEdgeArgs() (n int) {
+	for _, b := range s.loops.Order {
+		n += len(s.Func.Blocks[b].Params) * len(s.Func.Blocks[b].Preds)
+	}
+	return n
 }
 
 // survey counts uses and numbers the epochs.
@@ -242,7 +250,7 @@ func (s *Selector) Current() ssa.Value { return cmp.Or(s.inner, s.root) }
 // Emit adds an instruction, after those already added for the current root.
 func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
 	out := s.Out
-	in.Pos, in.Source, in.Operands.Start = s.Func.Pos[s.root], s.root, int32(len(out.Operands))
+	in.Pos, in.Source, in.Operands.Start = s.Func.OwnPos(s.root), s.root, int32(len(out.Operands))
 	out.Operands = append(out.Operands, operands...)
 	in.Operands.End = int32(len(out.Operands))
 	out.Insts = append(out.Insts, in)

@@ -31,6 +31,7 @@ func (p *folder) assumeEdge(b ssa.Block) {
 	from := f.Edge(preds[0]).From
 	if branch := f.Inst(f.Terminator(from)); len(preds) == 1 && branch.Op == ssa.OpBranch {
 		p.assume(branch.Args[0], f.Block(from).Succs[0] == preds[0])
+		p.assumeInterval(preds[0])
 	}
 }
 
@@ -100,7 +101,7 @@ func (p *folder) foldTrapIf(v ssa.Value) (ends bool) {
 		*in = ssa.Inst{Op: ssa.OpTrap, Imm: in.Imm}
 		p.f.RemoveSuccs(p.block)
 		if p.record.Explaining {
-			p.record.Decide("the check at position %d always fails: %s", p.pos, in.TrapCode().Message())
+			p.record.Decide("the check at position %d always fails: %s", p.f.OwnPos(v), in.TrapCode().Message())
 		}
 		ends = true
 	}
@@ -135,7 +136,7 @@ func (p *folder) foldTerminator() {
 func jumpAlong(f *ssa.Func, e ssa.Edge, record *tuning.Record) {
 	if record.Explaining {
 		v := f.Terminator(f.Edge(e).From)
-		record.Decide("the %s at position %d always goes the same way", f.Inst(v).Op, f.Pos[v])
+		record.Decide("the %s at position %d always goes the same way", f.Inst(v).Op, f.OwnPos(v))
 	}
 	record.Count(branchesFolded)
 	f.JumpAlong(e)

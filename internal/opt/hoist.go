@@ -134,10 +134,11 @@ func (h *hoister) hoistFrom(b ssa.Block, loop analysis.Loop) {
 	for _, v := range insts {
 		if outermost := h.outermostToLeave(v, b, loop); outermost != analysis.Body {
 			h.moveInFront(v, outermost)
+			f.Disown(v)
 			h.moved.Add(int(v))
 			h.record.Count(invariantsHoisted)
 			if h.record.Explaining {
-				h.record.Decide("hoisted the %s at position %d from loop depth %d to %d", f.Inst(v).Op, f.Pos[v], h.Data[loop].Depth, h.Data[outermost].Depth-1)
+				h.record.Decide("hoisted the %s at position %d from loop depth %d to %d", f.Inst(v).Op, f.OwnPos(v), h.Data[loop].Depth, h.Data[outermost].Depth-1)
 			}
 			continue
 		}
@@ -205,7 +206,7 @@ func (h *hoister) mayChange(load *ssa.Inst, loop analysis.Loop) bool {
 // isReachedFirst reports whether running in before the loop cannot be told from running it in b.
 func (h *hoister) isReachedFirst(in *ssa.Inst, b ssa.Block, loop analysis.Loop) bool {
 	facts := &h.facts[loop]
-	return !h.Data[loop].HasInner && h.dominators.Dominates(b, facts.ends) && !facts.mayHaveStopped && !(in.MayTrap() && facts.hasWritten)
+	return !h.Data[loop].HasInner && h.dominators.Dominates(b, facts.ends) && !facts.mayHaveStopped && (!in.MayTrap() || !facts.hasWritten)
 }
 
 // isAlwaysThere reports whether in loads from a place whose validity no branch can have to do with.
@@ -244,7 +245,7 @@ func (h *hoister) takeRegister(v ssa.Value, loop analysis.Loop) bool {
 	}
 	h.record.Count(hoistsDeclined)
 	if h.record.Explaining {
-		h.record.Decide("not hoisted: the %s at position %d would be the loop's value %d > %s", in.Op, h.f.Pos[v], *held+1, hoistLimit.Name)
+		h.record.Decide("not hoisted: the %s at position %d would be the loop's value %d > %s", in.Op, h.f.OwnPos(v), *held+1, hoistLimit.Name)
 	}
 	return false
 }

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	smallLimit  = tuning.NewNumber("inline.size-limit", 16, "instructions by which inlining a call may grow its caller")
-	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 80, "the same, for a call in a loop, or of a function declared inline")
+	smallLimit  = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller")
+	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
 	busyLimit   = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
 	growthLimit = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
 
@@ -46,7 +46,10 @@ const (
 // A call that stays is marked if its callee writes no memory. Positions keep
 // their chain of calls: see [ssa.Func.OriginOf]. The time is linear in the size
 // of the result, and bounded for each call that is turned down.
-func Inline(c *Context) { c.inliner.run(c, allCalls) }
+func Inline(c *Context) {
+	c.inliner.run(c, allCalls)
+	c.callsJudged = true
+}
 
 // InlineAgain looks at the calls that [Fold] has just made direct.
 func InlineAgain(c *Context) {
@@ -55,8 +58,12 @@ func InlineAgain(c *Context) {
 	}
 }
 
-// InlineRequired inlines only the callees that insist, as even unoptimized code must.
-func InlineRequired(c *Context) { c.inliner.run(c, requiredCalls) }
+// InlineRequired inlines only the callees that insist, unless [Inline] has run. It is never turned off.
+func InlineRequired(c *Context) {
+	if !c.callsJudged {
+		c.inliner.run(c, requiredCalls)
+	}
+}
 
 // callChoice says which calls a run of the inliner looks at.
 type callChoice uint8
@@ -73,6 +80,8 @@ type Library interface {
 	Name(ssa.Symbol) string
 	// Callee returns a function's body, or nil and, unless it is another unit's, the reason.
 	Callee(ssa.Symbol) (body *Body, withheld string)
+	// IsSelf reports whether a call of a symbol is sure to run the function being compiled.
+	IsSelf(ssa.Symbol) bool
 	// IsCalledOnce reports whether a function is needed for nothing but one call in the unit.
 	IsCalledOnce(ssa.Symbol) bool
 	// IsShared reports whether the function being compiled is small, and has several callers that may inline it.
@@ -165,7 +174,7 @@ func (p *inliner) obstacleTo(call ssa.Value, body *Body) string {
 
 func (p *inliner) decide(call ssa.Value, verdict, reason string) {
 	if p.Record.Explaining {
-		p.Record.Decide("%s %s at position %d: %s", verdict, p.Library.Name(p.f.Inst(call).Symbol()), p.f.OriginOf(p.f.Pos[call]).Source, reason)
+		p.Record.Decide("%s %s at position %d: %s", verdict, p.Library.Name(p.f.Inst(call).Symbol()), p.f.OwnPos(call), reason)
 	}
 }
 
@@ -224,7 +233,7 @@ func (p *inliner) spend(budget int) {
 		}
 		switch {
 		case site.reason == "":
-			objection = "it is too large for a call that runs so seldom"
+			objection = "it is too large for how often the call runs"
 		case site.growth > *purse:
 			objection = "the caller has grown too much"
 		case site.body.frame > min(frame, maxCalleeFrame) && purse == &budget:

@@ -13,6 +13,10 @@ import (
 var passes = map[string]func(*opt.Context){
 	"thread-dispatch":      opt.ThreadDispatch,
 	"split-aggregates":     opt.SplitAggregates,
+	"loop-tail-recursion":  opt.LoopTailRecursion,
+	"merge-range-tests":    opt.MergeRangeTests,
+	"thread-jumps":         opt.ThreadJumps,
+	"tidy-up":              opt.TidyUp,
 	"inline":               opt.Inline,
 	"inline-again":         opt.InlineAgain,
 	"inline-required":      opt.InlineRequired,
@@ -35,7 +39,7 @@ var passes = map[string]func(*opt.Context){
 var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
-		"build-ssa", "widen-small-integers", "fold", "propagate-constants", "eliminate-stores",
+		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "hoist-invariants", "reduce-addresses", "narrow-compares",
 	}
 )

@@ -32,6 +32,7 @@ func (s *splitter) layOut() bool {
 	if len(s.bytes) == 0 {
 		return false
 	}
+	s.f.SettleDebug()
 	s.accesses = slices.DeleteFunc(s.accesses, func(v ssa.Value) bool { return !s.isSplit(v) })
 	for _, v := range s.accesses {
 		s.mark(v)
@@ -55,6 +56,9 @@ func (s *splitter) reserveBytes(number ssa.Slot) {
 	slot := &s.slots[number]
 	if int64(slot.high-slot.low) > s.limit {
 		s.keepSlot(number, "it is larger than split-aggregates.size-limit")
+	}
+	if s.f.Slots[number].Demoted {
+		s.keepSlot(number, "build-ssa.work-limit was reached")
 	}
 	switch {
 	case slot.obstacle == "" && slot.used:
@@ -165,8 +169,15 @@ func (s *splitter) cut(number ssa.Slot) {
 	}
 	s.record.Count(slotsSplit)
 	if s.record.Explaining {
-		s.record.Decide("split %s into %d pieces", s.nameOf(number), len(s.pieces)-before)
+		s.record.Decide("split %s into pieces of %v bytes", s.nameOf(number), sizesOf(s.pieces[before:]))
 	}
+}
+
+func sizesOf(pieces []piece) (sizes []int32) {
+	for _, p := range pieces {
+		sizes = append(sizes, p.size)
+	}
+	return sizes
 }
 
 // pieceSize returns the size of the piece that starts with the first of the bytes, at an offset in its slot.
@@ -183,11 +194,12 @@ func pieceSize(bytes []slotByte, offset int32) int32 {
 }
 
 // addPiece makes the variable that from now on holds size bytes of a slot, from an offset.
-func (s *splitter) addPiece(_ ssa.Slot, offset, size int32, wanted ssa.Type) {
+func (s *splitter) addPiece(slot ssa.Slot, offset, size int32, wanted ssa.Type) {
 	t := carrierOf(size)
 	if wanted.IsFloat() && wanted.Size() == int(size) {
 		t = wanted
 	}
 	s.pieces = append(s.pieces, piece{offset, size, s.f.NewVar(t)})
+	noteFragment(s.f, slot, s.pieces[len(s.pieces)-1])
 	s.record.Count(piecesMade)
 }

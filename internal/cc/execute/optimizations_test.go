@@ -39,6 +39,19 @@ func TestOptimizations(t *testing.T) {
 		{"compare-store.c", "-O2", "store_through_pointer", storesByte, 1},
 		{"compare-store.c", "-O2", "store_through_pointer", `^movz|^xor`, 0},
 		{"compare-store.c", "-O2", "return_as_int", `^movz|^xor`, 1},
+		{"fragments.c", "-O2", "swap_and_weigh", `ptr \[r[sb]p`, 0},
+		{"inlining.c", "-O2", "sum_of_points", `^call|ptr \[r[sb]p`, 0},
+		{"inlining.c", "-O2", "through_callback", `^call`, 0},
+		{"inlining.c", "-O2", "through_table", `^call`, 0},
+		{"inlining.c", "-O2", "constant_size", `^call|ptr \[r[sb]p`, 0},
+		{"inlining.c", "-O2", "gcd", `^call`, 0},
+		{"inlining.c", "-O2", "keeps_its_calls", `^call`, 4},
+		{"inlining.c", "-O2 -fno-inline", "forced", `^call`, 0},
+		{"inlining.c", "-O2 -fno-inline", "through_callback", `^call|^jmp`, 1},
+		{"inlining.c", "-O0", "forced", `^call`, 0},
+		{"inlining.c", "-O0", "through_table", `^call`, 1},
+		{"inlining.c", "-O2", "restricted", `ptr`, 2},
+		{"inlining.c", "-O2", "across_pure", `counter`, 1},
 		{"shift-mask.c", "-O2", "shared_count", anyAnd, 0},
 		{"shift-mask.c", "-O2", "mask_on_the_left", anyAnd, 0},
 		{"shift-mask.c", "-O2", "masked_and_unmasked", `\Axor eax, eax\nret`, 1},
@@ -50,7 +63,7 @@ func TestOptimizations(t *testing.T) {
 		{"shift-mask.c", "-O2", "mask_of_a_narrower_type", anyAnd, 1},
 	}
 	for _, test := range tests {
-		code := assemblyOf(t, filepath.Join("testdata", "optimizations", test.source), test.level)[test.function]
+		code := assemblyOf(t, filepath.Join("testdata", "optimizations", test.source), strings.Fields(test.level)...)[test.function]
 		if got := len(regexp.MustCompile("(?m)"+test.pattern).FindAllString(code, -1)); got != test.count || code == "" {
 			t.Errorf("%s at %s has %d matches of %q, want %d:\n%s", test.function, test.level, got, test.pattern, test.count, code)
 		}
