@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,20 @@ func (f *compileFlags) options() *wasm.Options {
 		options.Settings = append(options.Settings, string(assignment))
 	}
 	return options
+}
+
+// spell returns the flags but the level as another hone takes them, with more settings after those of --set.
+func (f *compileFlags) spell(more ...setting) (flags []string) {
+	if f.Portable {
+		flags = append(flags, "--portable")
+	}
+	if f.Verify {
+		flags = append(flags, "--verify")
+	}
+	for _, assignment := range slices.Concat(f.Set, more) {
+		flags = append(flags, "--set="+string(assignment))
+	}
+	return flags
 }
 
 // engineFlags are taken by every subcommand that also runs the code.

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/front"
@@ -36,7 +34,7 @@ func (f *targetFlags) compiler(more ...setting) (compile.Options, error) {
 	return options, err
 }
 
-// spell returns the flags but the level as another hone takes them, with more settings after those of --set.
+// spell is that of compileFlags, with the target and the profile.
 func (f *targetFlags) spell(more ...setting) (flags []string) {
 	if f.Target != "" {
 		flags = append(flags, "--target="+f.Target)
@@ -44,16 +42,7 @@ func (f *targetFlags) spell(more ...setting) (flags []string) {
 	if f.Profile != "" {
 		flags = append(flags, "--profile="+f.Profile)
 	}
-	if f.Portable {
-		flags = append(flags, "--portable")
-	}
-	if f.Verify {
-		flags = append(flags, "--verify")
-	}
-	for _, assignment := range slices.Concat(f.Set, more) {
-		flags = append(flags, "--set="+string(assignment))
-	}
-	return flags
+	return append(flags, f.compileFlags.spell(more...)...)
 }
 
 // open reads a file for the compiler.

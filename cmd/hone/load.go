@@ -16,7 +16,11 @@ var errDisguised = errors.New("this is precompiled native code, though its name 
 
 // load compiles a module, or maps it if its contents say that it is precompiled.
 // A name that promises WebAssembly promises the sandbox, so it never runs as native code.
-func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module, error) {
+func (c *runCommand) load(ctx context.Context, options *wasm.Options) (*wasm.Module, error) {
+	path := c.Command[0]
+	if c.WriteProfile != "" {
+		return loadCounting(ctx, path, options)
+	}
 	extension := strings.ToLower(filepath.Ext(path))
 	mayBeNative := extension != ".wasm" && extension != ".wat"
 	if mayBeNative && isPrecompiledFile(path) {
@@ -28,7 +32,7 @@ func load(ctx context.Context, path string, options *wasm.Options) (*wasm.Module
 	}
 	switch {
 	case !wasm.IsPrecompiled(source):
-		return wasm.Compile(ctx, source, options)
+		return c.compile(ctx, source, options)
 	case mayBeNative:
 		return wasm.LoadPrecompiled(ctx, source, options)
 	}

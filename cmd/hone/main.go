@@ -21,6 +21,8 @@ type commands struct {
 	Explain explainCommand `cmd:"" help:"Write a page that follows a function through every pass."`
 	Knobs   knobsCommand   `cmd:"" help:"List the compiler's knobs, with their defaults and meanings."`
 	Version versionCommand `cmd:"" help:"Print hone's version."`
+
+	FillCache fillCacheCommand `cmd:"" hidden:""`
 }
 
 func main() {

@@ -9,12 +9,14 @@ import (
 	"runtime"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/google/pprof/profile"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/honejit/hone/internal/front/wasm/text"
 	"github.com/honejit/hone/internal/testenv"
+	"github.com/honejit/hone/wasm"
 )
 
 func TestMain(m *testing.M) {
@@ -39,10 +41,13 @@ func runScripts(t *testing.T, dir string) {
 		Setup: func(env *testscript.Env) error {
 			examples, err := filepath.Abs("../../examples")
 			env.Setenv("EXAMPLES", examples)
+			env.Setenv("HONE_CACHE", "off")
 			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"profile":  printProfile,
+			"cached":   cached,
+			"inflate":  rewriter(func(data []byte) ([]byte, error) { return append(data, bytes.Repeat([]byte{' '}, smallModule)...), nil }),
 			"status":   status,
 			"assemble": rewriter(text.Assemble),
 			"roughen":  rewriter(roughen),
@@ -63,6 +68,21 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
 	}
+}
+
+// cached is "cached FOLDER N": it waits until a cache has N entries, and no process is filling it.
+func cached(ts *testscript.TestScript, _ bool, args []string) {
+	store := wasm.Cache{Dir: ts.MkAbs(args[0])}
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if entries, _ := filepath.Glob(filepath.Join(store.Dir, "*.code")); strconv.Itoa(len(entries)) != args[1] {
+			continue
+		}
+		if release, err := claim(store); err == nil {
+			release()
+			return
+		}
+	}
+	ts.Fatalf("the cache did not come to have %s entries", args[1])
 }
 
 // printProfile is "profile FILE": it prints a file that pprof can read.

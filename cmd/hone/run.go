@@ -19,7 +19,7 @@ type runCommand struct {
 	Invoke    *string       `placeholder:"NAME" help:"Call this export with the arguments, and print its results."`
 	Timeout   time.Duration `placeholder:"2s" help:"Stop after this long, compiling included."`
 	MaxMemory byteSize      `placeholder:"64MiB" help:"Limit the guest's memory."`
-	NoCache   bool          `help:"Has no effect: there is no cache yet."`
+	NoCache   bool          `help:"Neither read nor fill the cache of compiled code."`
 
 	WriteProfile string `placeholder:"FILE" help:"Count what the guest does, for \"hone compile --profile\"."`
 	CPUProfile   string `name:"cpuprofile" placeholder:"FILE" help:"Write a profile of the guest, for \"go tool pprof\"."`
@@ -27,6 +27,8 @@ type runCommand struct {
 	engineFlags
 
 	Command []string `arg:"" name:"file" passthrough:"partial" help:"The program, and then its arguments, which are passed on untouched."`
+
+	fillCache func() // set if the module is missing from the cache
 }
 
 func (c *runCommand) Validate() error {
@@ -66,6 +68,9 @@ func (c *runCommand) Run() error {
 	options := c.options()
 	options.PerfMap = c.PerfMap
 	module, err := c.load(ctx, options)
+	if c.fillCache != nil {
+		defer c.fillCache()
+	}
 	run := func() error {
 		switch {
 		case err != nil:
@@ -80,13 +85,6 @@ func (c *runCommand) Run() error {
 		return run()
 	}
 	return withCPUProfile(c.CPUProfile, run)
-}
-
-func (c *runCommand) load(ctx context.Context, options *wasm.Options) (*wasm.Module, error) {
-	if c.WriteProfile != "" {
-		return loadCounting(ctx, c.Command[0], options)
-	}
-	return load(ctx, c.Command[0], options)
 }
 
 // outcome puts the error of a run in the command's terms.

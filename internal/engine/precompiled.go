@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 
 	"github.com/honejit/hone/internal/codegen"
@@ -20,6 +21,15 @@ type Precompiled struct {
 // OpenPrecompiled maps a file and checks that it is intact.
 func OpenPrecompiled(path string) (*Precompiled, error) {
 	file, err := native.OpenFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parsePrecompiled(file)
+}
+
+// MapPrecompiled is [OpenPrecompiled] of a file that is open.
+func MapPrecompiled(open *os.File) (*Precompiled, error) {
+	file, err := native.MapFile(open)
 	if err != nil {
 		return nil, err
 	}

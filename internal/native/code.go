@@ -72,6 +72,11 @@ func OpenFile(path string) (*File, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // it was only read
+	return MapFile(file)
+}
+
+// MapFile maps or reads a file that is open. It may be closed afterwards.
+func MapFile(file *os.File) (*File, error) {
 	if pages := mapFile(file); pages != nil {
 		f := &File{data: pages, mapped: true}
 		runtime.AddCleanup(f, release, pages)

@@ -26,6 +26,9 @@ var buildIdentity = sync.OnceValue(func() [sha256.Size]byte {
 	return sha256.Sum256([]byte(name))
 })
 
+// Build identifies the build of the compiler whose code this process writes and runs.
+func Build() [sha256.Size]byte { return buildIdentity() }
+
 // sourceIdentity names the compiler's source if a version pins it, and so is
 // the same for the command and for every program built with the same library.
 func sourceIdentity(info *debug.BuildInfo) string {

@@ -9,11 +9,9 @@ import (
 // Read returns the unit of a module in the binary or the text format. The unit
 // aliases a binary, which must not change.
 func Read(source []byte, platform abi.Platform) (unit *Unit, err error) {
-	binary := source
-	if isText(source) {
-		if binary, err = text.Assemble(source); err != nil {
-			return nil, err
-		}
+	binary, err := Binary(source)
+	if err != nil {
+		return nil, err
 	}
 	m, err := decode.Module(binary)
 	if err == nil {
@@ -24,6 +22,14 @@ func Read(source []byte, platform abi.Platform) (unit *Unit, err error) {
 	}
 	unit.Binary = binary
 	return unit, nil
+}
+
+// Binary returns a module in the binary format: source itself, unless that is text.
+func Binary(source []byte) ([]byte, error) {
+	if isText(source) {
+		return text.Assemble(source)
+	}
+	return source, nil
 }
 
 // Locate gives an error from compiling source its line and column, if source is text.
