@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/honejit/hone/internal/cache"
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -117,7 +118,7 @@ func (c *fillCacheCommand) Run() error {
 		return err
 	}
 	defer release()
-	source, err := readInput(context.Background(), c.File)
+	source, err := infile.Read(context.Background(), c.File)
 	if err == nil {
 		options := c.options()
 		options.Workers = (runtime.GOMAXPROCS(0) + 1) / 2

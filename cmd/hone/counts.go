@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/outfile"
-	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -14,7 +14,7 @@ func readProfile[P any](path string, parse func([]byte) (*P, error)) (*P, error)
 	if path == "" {
 		return nil, nil
 	}
-	data, err := profile.ReadFile(path)
+	data, err := infile.Read(context.Background(), path)
 	if err != nil {
 		return nil, inFile(path, err)
 	}
@@ -24,7 +24,7 @@ func readProfile[P any](path string, parse func([]byte) (*P, error)) (*P, error)
 
 // loadCounting compiles a module so that it counts for a profile.
 func loadCounting(ctx context.Context, path string, options *wasm.Options) (*wasm.Module, error) {
-	source, err := readInput(ctx, path)
+	source, err := infile.Read(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func (j *job) compile(ctx context.Context, text string, config preprocess.Config
 
 // generate writes an object directly, unless assembly is asked for or the source holds some.
 func (j *job) generate(ctx context.Context, file *object.File) error {
-	options, err := j.codeOptions(file)
+	options, err := j.codeOptions(ctx, file)
 	if err != nil {
 		return err
 	}

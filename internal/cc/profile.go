@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/honejit/hone/internal/compile"
+	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/object"
 	"github.com/honejit/hone/internal/profile"
 )
@@ -57,7 +58,7 @@ func (j *job) profilePath() (string, error) {
 }
 
 // codeOptions returns how to compile a file, to which it adds counters if they are wanted.
-func (j *job) codeOptions(file *object.File) (compile.Options, error) {
+func (j *job) codeOptions(ctx context.Context, file *object.File) (compile.Options, error) {
 	options := j.code
 	if j.profile.mode == noProfile {
 		return options, nil
@@ -68,15 +69,15 @@ func (j *job) codeOptions(file *object.File) (compile.Options, error) {
 	case j.profile.mode == generateProfile:
 		options.Counters = addCounters(file, path)
 	default:
-		options.Profile, err = j.readProfile(path)
+		options.Profile, err = j.readProfile(ctx, path)
 	}
 	return options, err
 }
 
 // readProfile lets a missing file pass with a warning: training may never have run the source's program.
-func (j *job) readProfile(path string) (counts *profile.Profile, err error) {
+func (j *job) readProfile(ctx context.Context, path string) (counts *profile.Profile, err error) {
 	const warning = "missing-profile"
-	data, err := profile.ReadFile(path)
+	data, err := infile.Read(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		d := &j.source.Diagnostics
 		if enabled, named := d.Enabled[warning]; !d.NoWarnings && (enabled || !named) {

@@ -3,9 +3,7 @@ package profile
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 )
@@ -15,8 +13,6 @@ import (
 const (
 	magic   = "hone profile "
 	version = "1"
-
-	maxFileSize = 256 << 20
 )
 
 // ErrNotProfile is the error for a file that does not even start as a profile does.
@@ -44,20 +40,6 @@ func (p *Profile) Encode() []byte {
 	}
 	line("end", total)
 	return append(text, '\n')
-}
-
-// ReadFile returns the contents of a file that is not too large for a profile.
-func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("more than %d MiB, which is the limit for a profile", maxFileSize>>20)
-	}
-	return data, err
 }
 
 // Parse reads a file. It may hold several profiles, one after another, and their counts are added.
