@@ -3,7 +3,6 @@ package wasm
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/ssa"
@@ -50,13 +49,7 @@ type Trap struct {
 }
 
 // Error returns the reason, and then the backtrace, one function a line.
-func (t *Trap) Error() string {
-	lines := []string{"trap: " + t.Code.Error()}
-	for _, name := range t.Backtrace {
-		lines = append(lines, engine.Printable(name))
-	}
-	return strings.Join(lines, "\n\tin ")
-}
+func (t *Trap) Error() string { return engine.DescribeTrap(t.Code, t.Backtrace) }
 
 // Unwrap returns the code.
 func (t *Trap) Unwrap() error { return t.Code }

@@ -38,6 +38,17 @@ func Choose(want Mode) Mode {
 	return Portable
 }
 
+// ChooseFor is [Choose] for the options of the public packages.
+func ChooseFor(portable, interpreter bool) Mode {
+	switch {
+	case interpreter:
+		return Interpreter
+	case portable:
+		return Choose(Portable)
+	}
+	return Choose(GuardPages)
+}
+
 const hostArch = abi.Arch(runtime.GOARCH)
 
 // Platform returns what code of this mode is compiled for here. The interpreter's is portable.

@@ -121,6 +121,15 @@ func appendName(names []string, holder *code, address uint64) []string {
 	return names
 }
 
+// DescribeTrap returns the reason for a trap, and then its backtrace, one function a line.
+func DescribeTrap(reason error, backtrace []string) string {
+	lines := []string{"trap: " + reason.Error()}
+	for _, name := range backtrace {
+		lines = append(lines, Printable(name))
+	}
+	return strings.Join(lines, "\n\tin ")
+}
+
 // Printable keeps a guest's name from ending its line, or steering a terminal.
 func Printable(name string) string {
 	return strings.Map(func(r rune) rune {

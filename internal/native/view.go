@@ -55,3 +55,9 @@ func (b Block) Words() []uint64 { return b.words }
 func (b Block) Bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(b.words))), 8*len(b.words))
 }
+
+// Variable returns the T at an aligned address that the caller knows to be valid.
+func Variable[T any](address uint64) *T { return at[T](address) }
+
+// AddressOf returns the address of a variable, which must be in the heap if it is to stay there.
+func AddressOf[T any](variable *T) uint64 { return uint64(uintptr(unsafe.Pointer(variable))) }
