@@ -32,8 +32,14 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 	)
 	lowest.Store(int64(len(order)))
 	run := func() {
-		w := new(worker)
-		w.reset(unit, options, library)
+		var w *worker
+		if library == nil && work < workPerWorker {
+			w = borrowWorker(unit, options)
+			defer w.giveBack()
+		} else {
+			w = new(worker)
+			w.reset(unit, options, library)
+		}
 		job := newJob(w)
 		for i := next.Add(1) - 1; i < int64(len(order)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 			symbol := order[i]
