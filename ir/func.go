@@ -57,6 +57,7 @@ func (f *Func) complete() {
 	switch name := f.fn.IR.Name; {
 	case f.scope != 0:
 		f.module.state().Fail(f.declared.errorf("the module was finished inside a branch or loop of %s", name))
+	case !f.live && len(f.fn.IR.Block(f.emit.Block()).Insts) == 0: // so the block counts as removed
 	case !f.live:
 		f.emit.Trap(ssa.TrapUnreachable)
 	case f.fn.Result == built.Void:

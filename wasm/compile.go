@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 
 	"github.com/honejit/hone/internal/abi"
@@ -13,8 +12,6 @@ import (
 	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/front/wasm/translate"
 	"github.com/honejit/hone/internal/object/precompiled"
-	"github.com/honejit/hone/internal/profile"
-	"github.com/honejit/hone/internal/tuning"
 )
 
 // Level says how hard to optimize.
@@ -44,29 +41,16 @@ func (o *Options) wantsPerfMap() bool { return o != nil && o.PerfMap }
 
 // mode returns how code with these options runs in this process.
 func (o *Options) mode() engine.Mode {
-	switch {
-	case o != nil && o.Interpreter:
-		return engine.Interpreter
-	case o != nil && o.Portable:
-		return engine.Choose(engine.Portable)
-	}
-	return engine.Choose(engine.GuardPages)
+	return engine.ChooseFor(o != nil && o.Portable, o != nil && o.Interpreter)
 }
 
 func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
 	o = cmp.Or(o, &Options{})
-	if o.Level != O2 && o.Level != O0 || o.Workers < 0 {
-		return compile.Options{}, fmt.Errorf("invalid options: level %d, %d workers", o.Level, o.Workers)
+	compiler, err := compile.NewOptions(compile.Level(o.Level), o.Settings, o.Verify, cmp.Or(o.Workers, runtime.GOMAXPROCS(0)))
+	if compiler.Platform = platform; o.Profile != nil {
+		compiler.Profile = o.Profile.forCompiler()
 	}
-	settings, err := tuning.ParseSettings(o.Settings...)
-	var counts *profile.Profile
-	if o.Profile != nil {
-		counts = o.Profile.forCompiler()
-	}
-	return compile.Options{
-		Platform: platform, Level: compile.Level(o.Level), Settings: settings, Verify: o.Verify,
-		Workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), Profile: counts,
-	}, err
+	return compiler, err
 }
 
 // Compile validates a module in the binary or text format, and keeps no reference to source.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/honejit/hone/jit"
 )
@@ -98,7 +99,7 @@ func TestRun(t *testing.T) {
 }
 
 func BenchmarkRevenue(b *testing.B) {
-	const rows = 1 << 18
+	const rows = 1 << 17
 	t := makeSales(rows)
 	compiled, interpreted := prepare(b, t, nil, revenueFilter, revenueAggregates...)
 	want := make([]int64, 2)
@@ -113,14 +114,16 @@ func BenchmarkRevenue(b *testing.B) {
 		{"go-tuned", func(results []int64) { revenueTuned(t, results) }},
 	} {
 		b.Run(way.name, func(b *testing.B) {
-			got := make([]int64, 2)
+			got, best := make([]int64, 2), time.Hour
 			for b.Loop() {
+				start := time.Now()
 				way.run(got)
+				best = min(best, time.Since(start))
 			}
 			if !slices.Equal(got, want) {
 				b.Fatalf("got %v, want %v", got, want)
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/rows, "ns/row")
+			b.ReportMetric(float64(best)/rows, "best-ns/row")
 		})
 	}
 }

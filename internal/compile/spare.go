@@ -17,8 +17,13 @@ func borrowWorker(unit Unit, options *Options) *worker {
 	return w
 }
 
-// giveBack makes a borrowed worker a spare one, which does not keep its unit alive.
+// giveBack makes a borrowed worker a spare one. It keeps its storage, and nothing that it knew of its unit.
 func (w *worker) giveBack() {
-	w.unit, w.options, w.translate, w.ir.Module = nil, &Options{Platform: w.options.Platform}, nil, nil
+	*w = worker{
+		options: &Options{Platform: w.options.Platform}, target: w.target,
+		ir: w.ir, machine: w.machine, record: w.record, context: w.context, loops: w.loops, weights: w.weights,
+		selector: w.selector, allocator: w.allocator, emitter: w.emitter,
+	}
+	w.ir.Module = nil
 	spareWorkers.Put(w)
 }
