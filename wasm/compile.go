@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
+	"strings"
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
@@ -30,7 +32,7 @@ type Options struct {
 	Eager       bool     // compile every function now, rather than each on its first call
 	Portable    bool     // check bounds and poll in code, and use no signals
 	Interpreter bool     // generate no machine code
-	Verify      bool     // check the compiler's work after each pass; implies Eager
+	Verify      bool     // check the compiler's work after each pass; implies Eager unless Settings has a knob of the tiers
 	Settings    []string // knobs, each as KNOB=VALUE
 	Workers     int      // goroutines that compile; 0 means GOMAXPROCS
 	PerfMap     bool     // name the machine code for Linux perf, in /tmp/perf-PID.map
@@ -54,8 +56,8 @@ func (o *Options) forCompiler(platform abi.Platform) (compile.Options, error) {
 }
 
 // Compile validates a module in the binary or text format, and keeps no reference to source.
-// Each function is compiled on its first call, unless the options or the platform
-// require that now. It refuses a precompiled file with [ErrPrecompiled].
+// Each function is compiled on its first call and optimized once it is hot, unless the options
+// or the platform require both now. It refuses a precompiled file with [ErrPrecompiled].
 func Compile(ctx context.Context, source []byte, options *Options) (*Module, error) {
 	mode := options.mode()
 	source = bytes.Clone(source) // the module keeps parts of it, and from here on the original can be collected
@@ -70,9 +72,16 @@ func Compile(ctx context.Context, source []byte, options *Options) (*Module, err
 	return newModule(unit, program, nil, options)
 }
 
+// eager reports whether every function is to be compiled at once. To verify means
+// to check them all, unless it is the tiers that are being tested.
+func (o *Options) eager() bool {
+	isOfTiers := func(setting string) bool { return strings.HasPrefix(setting, "tiers") }
+	return o != nil && (o.Eager || o.Profile != nil || o.Verify && !slices.ContainsFunc(o.Settings, isOfTiers))
+}
+
 // program validates a unit and makes it ready to run.
 func (o *Options) program(ctx context.Context, unit *translate.Unit, mode engine.Mode, compiler compile.Options) (*engine.Program, error) {
-	if mode != engine.Interpreter && o != nil && (o.Eager || o.Verify || o.Profile != nil) {
+	if mode != engine.Interpreter && o.eager() {
 		return engine.Compile(ctx, unit, mode, compiler) // which validates as it translates
 	}
 	if err := cmp.Or(unit.Validate(compiler.Workers), ctx.Err()); err != nil {

@@ -14,8 +14,11 @@ import (
 // inEveryLazyMode runs a test in each way of compiling a module while it runs.
 func inEveryLazyMode(t *testing.T, test func(e env)) {
 	for name, options := range map[string]*wasm.Options{
-		"default":  nil,
-		"portable": {Portable: true},
+		"default":       nil,
+		"portable":      {Portable: true},
+		"no tiers":      {Settings: []string{"tiers=false"}},
+		"tiers soon":    {Settings: []string{"tiers.threshold=3"}},
+		"tiers at once": {Settings: []string{"tiers.threshold=0", "tiers.background=false"}},
 	} {
 		t.Run(name, func(t *testing.T) { test(env{t, options}) })
 	}

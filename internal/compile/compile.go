@@ -36,10 +36,12 @@ type Level uint8
 const (
 	O2 Level = iota
 	O0
+	// Quick is for a first tier: it runs no optional pass, and allocates registers block by block.
+	Quick
 )
 
 // String returns the level as its flag spells it.
-func (l Level) String() string { return [...]string{O2: "-O2", O0: "-O0"}[l] }
+func (l Level) String() string { return [...]string{O2: "-O2", O0: "-O0", Quick: "quick"}[l] }
 
 // Options say how to compile.
 type Options struct {

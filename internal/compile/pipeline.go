@@ -80,6 +80,7 @@ var (
 	estimateWeights    = &pass{name: "estimate-weights", run: (*worker).estimateWeights}
 	selectInstructions = &pass{name: "select", run: (*worker).selectInstructions, yields: selection}
 	allocateRegisters  = &pass{name: "allocate", run: (*worker).allocateRegisters, yields: allocation}
+	allocateLocally    = &pass{name: "allocate", run: (*worker).allocateLocally, yields: allocation}
 	emitCode           = &pass{name: "emit", run: (*worker).emitCode, yields: machineCode}
 )
 
@@ -89,6 +90,7 @@ var pipelines = [...][]*pass{
 		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
+	Quick: {translate, buildSSA, widenSmallIntegers, estimateWeights, selectInstructions, allocateLocally, emitCode},
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, inlineRequired, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
@@ -100,7 +102,7 @@ var pipelines = [...][]*pass{
 }
 
 // lastSharedPass ends, for each level, the passes that make a function as its callers inline it.
-var lastSharedPass = [...]*pass{O0: inlineRequired, O2: tidyUp}
+var lastSharedPass = [...]*pass{O0: inlineRequired, Quick: widenSmallIntegers, O2: tidyUp}
 
 // pipelinePart is some consecutive passes, and those that come before them.
 type pipelinePart struct{ before, passes []*pass }

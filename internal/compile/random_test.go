@@ -40,6 +40,8 @@ type variant struct {
 var variants = []variant{
 	{level: compile.O2},
 	{level: compile.O0},
+	{level: compile.Quick},
+	{level: compile.Quick, baseline: true},
 	{level: compile.O2, baseline: true},
 	{level: compile.O0, baseline: true, settings: []string{"allocate.registers=4"}},
 	{level: compile.O2, settings: []string{"allocate.registers=2"}},

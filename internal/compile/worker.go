@@ -154,6 +154,11 @@ func (w *worker) allocateRegisters() error {
 	return nil
 }
 
+func (w *worker) allocateLocally() error {
+	w.allocator.AllocateLocally(&w.machine, &w.record)
+	return nil
+}
+
 func (w *worker) emitCode() (err error) {
 	w.code, err = w.emitter.Emit(&w.ir, &w.machine, w.target, w.options.Settings)
 	if w.debug = nil; err == nil && w.ir.Debug != nil {

@@ -181,8 +181,8 @@ func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	c := (*Call)(h)
 	var result uint64
 	var err error
-	if x == abi.ResolveRequest {
-		err = c.resolve(y, z)
+	if abi.IsRequest(x) {
+		result, err = c.serve(x, y, z)
 	} else {
 		result, err = c.host.Dispatch(c, x, y, z)
 	}

@@ -33,7 +33,7 @@ func (c *code) address(symbol ssa.Symbol) uint64 {
 		return c.start + uint64(symbol)
 	}
 	if c.lazy != nil {
-		return c.start + uint64(c.lazy.heap.Stub(int(symbol)))
+		return c.start + uint64(native.Stub(int(symbol)))
 	}
 	return c.start + uint64(c.image.Funcs[symbol].Start)
 }
@@ -52,9 +52,10 @@ func (c *code) pieceAt(address uint64) (p piece, found bool) {
 	return piece{symbol: ssa.Symbol(symbol), traps: c.image.Traps, frames: c.image.Frames}, symbol >= 0
 }
 
-// nameAt returns the name of the function that holds an address of c.
+// nameAt returns the name of the function that holds an address of c. A
+// continuation has none, since the frame that it continues stands for it.
 func (c *code) nameAt(address uint64) string {
-	if p, found := c.pieceAt(address); found {
+	if p, found := c.pieceAt(address); found && !p.continues {
 		return c.name(p.symbol)
 	}
 	return ""
@@ -86,11 +87,14 @@ func lastAtOrBefore[Row any, Key uint32 | uint64](rows []Row, target uint64, key
 	return sort.Search(len(rows), func(i int) bool { return uint64(key(rows[i])) > target }) - 1
 }
 
+// storage is where machine code is.
+type storage interface{ Free() }
+
 // placement is what stays of some code until it has been freed.
 type placement struct {
 	start, size uint64
 	code        weak.Pointer[code] // weak, as a Namer may well lead back to its Program
-	text        *native.Code       // nil for the interpreter
+	text        storage            // nil for the interpreter
 }
 
 // placements has all code in the process, by ascending address.
@@ -117,7 +121,7 @@ func codeAt(address uint64) *code {
 func (p *placement) holds(address uint64) bool { return address-p.start < p.size }
 
 // register makes c known by its addresses, until it is freed or unreachable.
-func (c *code) register(size uint64, text *native.Code) {
+func (c *code) register(size uint64, text storage) {
 	c.place = placement{c.start, size, weak.Make(c), text}
 	c.cleanup = runtime.AddCleanup(c, placement.remove, c.place)
 	placements.Lock()

@@ -3,6 +3,7 @@ package engine
 import (
 	"sync"
 
+	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
@@ -17,6 +18,7 @@ const (
 
 // CompileLazily returns a program that compiles each function when it is first called.
 // An error in a function is then that call's. It returns nil if that cannot be had here.
+// The unit's functions must keep the rules of package tier, and the options must have no profile, counters or counts.
 func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Program {
 	if mode == Interpreter {
 		return nil
@@ -30,41 +32,48 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 		return nil
 	}
 	options.Platform = mode.Platform()
-	l := &lazyCode{first: make([]firstCall, unit.NumFuncs())}
+	l := &lazyCode{first: make([]job, unit.NumFuncs())}
 	l.linker.init(heap, unit, compile.EncodingOf(options.Platform))
+	if tiersKnob.On(options.Settings) && options.Level == compile.O2 {
+		l.tiers, options.Counts = newTiers(unit, options), l.counts
+	}
 	l.compilers.New = func() any { return compile.NewCompiler(unit, options) }
 	c := &code{start: heap.Address(), name: unit.Name, lazy: l}
-	c.register(uint64(heap.Size()), &heap.Code)
+	c.register(uint64(heap.Size()), l.arena)
 	return newProgram(mode, c)
 }
 
 // lazyCode is machine code that is compiled as it is needed. A function's address is that of its stub.
 type lazyCode struct {
 	linker
-	first     []firstCall // by symbol
+	first     []job // by symbol: the compiling that its first callers wait for
 	compilers sync.Pool
+	tiers     *tiers // nil if the first code of a function is final
 }
 
-// firstCall is the compiling that a function's first callers wait for.
-type firstCall struct {
-	once sync.Once
-	err  error
-}
-
-// resolve serves abi.ResolveRequest.
-func (c *Call) resolve(stub, sp uint64) error {
-	holder := codeAt(stub)
-	l := holder.lazy
-	symbol := ssa.Symbol(l.heap.StubAt(int(stub - holder.start)))
-	first := &l.first[symbol]
-	first.once.Do(func() { first.err = l.compile(symbol) })
-	if profiling() {
-		c.sampleCompiling(stub, sp)
+// serve answers one of the requests of package abi, about the function with an address.
+func (c *Call) serve(request, address, detail uint64) (answer uint64, err error) {
+	l := codeAt(address).lazy
+	symbol, _ := l.symbolAt(address)
+	switch request {
+	case abi.HotRequest:
+		return l.hot(symbol, ssa.Block(detail))
+	case abi.ContinueRequest:
+		return l.continuation(symbol, ssa.Block(detail))
 	}
-	return first.err
+	_, err = l.first[symbol].run(func() (uint64, error) {
+		if l.tiers != nil {
+			return 0, l.compileFirstTier(symbol)
+		}
+		return 0, l.compileFinal(symbol)
+	})
+	if profiling() {
+		c.sampleCompiling(address, detail)
+	}
+	return 0, err
 }
 
-func (l *lazyCode) compile(symbol ssa.Symbol) error {
+func (l *lazyCode) compileFinal(symbol ssa.Symbol) error {
 	compiler := l.compilers.Get().(*compile.Compiler)
 	defer l.compilers.Put(compiler)
 	code, err := compiler.Compile(symbol)

@@ -13,15 +13,30 @@ import (
 // linker adds functions to a code heap one at a time. A call goes through its
 // callee's stub until the callee has its final code, and is then redirected to that.
 type linker struct {
-	heap     *native.CodeHeap
+	*arena
+	start    uint64
 	encoding codegen.Encoding
 	name     Namer
 
-	mu      sync.RWMutex
+	// These are under the arena's lock.
 	links   []link // by symbol
 	waiting []waitingCall
 	pieces  []piece // by ascending offset
 	perfMap bool    // new code is to be named for Linux perf
+}
+
+// arena is a code heap that may be freed while something is being compiled for it.
+// It does not lead back to its program, which the collector could then never free.
+type arena struct {
+	mu   sync.RWMutex
+	heap *native.CodeHeap // nil once freed
+}
+
+func (a *arena) Free() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.heap.Free()
+	a.heap = nil
 }
 
 // link is how calls reach a function.
@@ -36,23 +51,25 @@ type waitingCall struct{ reference, previous int32 }
 // piece is one compilation of a function. It does not change.
 type piece struct {
 	compile.Span
-	symbol ssa.Symbol
-	traps  []codegen.TrapSite
-	frames []codegen.FrameStep
+	symbol    ssa.Symbol
+	continues bool // it is a continuation
+	traps     []codegen.TrapSite
+	frames    []codegen.FrameStep
 }
 
 // stubFrames describes a stub, which has only the return address on the stack.
 var stubFrames = []codegen.FrameStep{{Depth: 8}}
 
 func (l *linker) init(heap *native.CodeHeap, unit compile.Unit, encoding codegen.Encoding) {
-	l.heap, l.encoding, l.name, l.links = heap, encoding, unit.Name, make([]link, unit.NumFuncs())
+	l.arena, l.start = &arena{heap: heap}, heap.Address()
+	l.encoding, l.name, l.links = encoding, unit.Name, make([]link, unit.NumFuncs())
 }
 
 // define makes code the one that calls of a function run from now on.
 func (l *linker) define(symbol ssa.Symbol, code *codegen.Code, final bool) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	start, err := l.place(symbol, code)
+	start, err := l.place(symbol, code, false)
 	if err != nil {
 		return err
 	}
@@ -66,14 +83,34 @@ func (l *linker) define(symbol ssa.Symbol, code *codegen.Code, final bool) error
 	return nil
 }
 
+// addContinuation returns the address of code that no stub leads to.
+func (l *linker) addContinuation(symbol ssa.Symbol, code *codegen.Code) (uint64, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	start, err := l.place(symbol, code, true)
+	return l.start + uint64(start), err
+}
+
+// symbolAt returns the function that has an address, if it is one of these.
+func (l *linker) symbolAt(address uint64) (ssa.Symbol, bool) {
+	if address-l.start >= uint64(native.Stub(len(l.links))) {
+		return 0, false
+	}
+	stub := native.StubAt(int(address - l.start))
+	return ssa.Symbol(stub), stub >= 0
+}
+
 // place copies code to the heap, completes its references, and returns its offset. The caller holds the lock.
-func (l *linker) place(symbol ssa.Symbol, code *codegen.Code) (int, error) {
+func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, continues bool) (int, error) {
+	if l.heap == nil {
+		return 0, ErrClosed
+	}
 	start, text := l.heap.Add(code.Bytes, code.Align)
 	if text == nil {
 		return 0, codegen.ErrTooLarge
 	}
 	for _, reloc := range code.Relocs {
-		reference, to := start+int(reloc.Offset), l.heap.Stub(int(reloc.Symbol))
+		reference, to := start+int(reloc.Offset), native.Stub(int(reloc.Symbol))
 		switch callee := &l.links[reloc.Symbol]; {
 		case !native.IsCall(text, int(reloc.Offset)):
 		case callee.final != 0:
@@ -85,10 +122,10 @@ func (l *linker) place(symbol ssa.Symbol, code *codegen.Code) (int, error) {
 		l.encoding.Patch(text[reloc.Offset:], reloc.Kind, to-reference) // all of a heap is in reach
 	}
 	span := compile.Span{Start: uint32(start), End: uint32(start + len(text))}
-	l.pieces = append(l.pieces, piece{span, symbol, slices.Clone(code.Traps), slices.Clone(code.Frames)})
+	l.pieces = append(l.pieces, piece{span, symbol, continues, slices.Clone(code.Traps), slices.Clone(code.Frames)})
 	if l.perfMap {
 		// The map took its first write, and a call must not fail for want of a name.
-		_ = writePerfMap(appendPerfLine(nil, l.heap.Address(), span, l.name(symbol)))
+		_ = writePerfMap(appendPerfLine(nil, l.start, span, l.name(symbol)))
 	}
 	return start, nil
 }
@@ -100,8 +137,8 @@ func (l *linker) pieceAt(offset uint64) (p piece, found bool) {
 	if i := lastAtOrBefore(l.pieces, offset, func(p piece) uint32 { return p.Start }); i >= 0 {
 		return l.pieces[i], true
 	}
-	stub := l.heap.StubAt(int(offset))
-	return piece{symbol: ssa.Symbol(stub), frames: stubFrames}, 0 <= stub && stub < len(l.links)
+	symbol, found := l.symbolAt(l.start + offset)
+	return piece{symbol: symbol, frames: stubFrames}, found
 }
 
 // addToPerfMap names the code that there is, and has that which follows named too.
@@ -109,9 +146,9 @@ func (l *linker) addToPerfMap() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.perfMap = true
-	lines := appendPerfLine(nil, l.heap.Address(), compile.Span{End: uint32(l.heap.Stub(len(l.links)))}, "(stubs)")
+	lines := appendPerfLine(nil, l.start, compile.Span{End: uint32(native.Stub(len(l.links)))}, "(stubs)")
 	for _, p := range l.pieces {
-		lines = appendPerfLine(lines, l.heap.Address(), p.Span, l.name(p.symbol))
+		lines = appendPerfLine(lines, l.start, p.Span, l.name(p.symbol))
 	}
 	return writePerfMap(lines)
 }

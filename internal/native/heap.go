@@ -18,10 +18,10 @@ type CodeHeap struct {
 func (h *CodeHeap) Size() int { return len(h.text) }
 
 // Stub returns the offset of a stub.
-func (h *CodeHeap) Stub(stub int) int { return heapHeader + stub*stubSize }
+func Stub(stub int) int { return heapHeader + stub*stubSize }
 
 // StubAt returns the stub that holds an offset, which must be less than that of any code. It is -1 before the first.
-func (h *CodeHeap) StubAt(offset int) int { return max((offset-heapHeader+stubSize)/stubSize, 0) - 1 }
+func StubAt(offset int) int { return max((offset-heapHeader+stubSize)/stubSize, 0) - 1 }
 
 // Add copies code to the heap, and returns its offset and a writable view of it. That is nil if there is no room.
 func (h *CodeHeap) Add(code []byte, align int) (offset int, view []byte) {

@@ -43,7 +43,7 @@ func NewCodeHeap(stubs, size int) (*CodeHeap, error) {
 	h := &CodeHeap{Code: Code{text: text, writable: writable}, used: used}
 	binary.LittleEndian.PutUint64(writable[copy(writable, jumpThroughNext):], resolveAddress)
 	for i := range stubs {
-		at := h.Stub(i)
+		at := Stub(i)
 		binary.LittleEndian.PutUint64(writable[at:], stubWord(callOpcode, at, 0))
 	}
 	return h, nil
@@ -88,7 +88,7 @@ func (h *CodeHeap) word(offset int) *uint64 { return at[uint64](addressOf(h.writ
 
 // Link makes a stub lead to an offset.
 func (h *CodeHeap) Link(stub, to int) {
-	at := h.Stub(stub)
+	at := Stub(stub)
 	atomic.StoreUint64(h.word(at), stubWord(jumpOpcode, at, to))
 }
 

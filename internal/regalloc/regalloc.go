@@ -39,6 +39,7 @@
 //
 // Liveness and coalescing have budgets, and a bundle is evicted and split a
 // bounded number of times, so the cost is nearly linear. [Check] proves a result right.
+// File local has a second, simple allocator, for the first tier.
 package regalloc
 
 import (
@@ -80,6 +81,7 @@ type Allocator struct {
 	splitter
 	spiller
 	resolver
+	localAllocator
 }
 
 // Allocate sets the place of every operand of f, and adds its moves.
