@@ -17,7 +17,7 @@ func inEveryLazyMode(t *testing.T, test func(e env)) {
 		"default":       nil,
 		"portable":      {Portable: true},
 		"no tiers":      {Settings: []string{"tiers=false"}},
-		"tiers soon":    {Settings: []string{"tiers.threshold=3"}},
+		"tiers soon":    {Settings: []string{"tiers.threshold=24"}},
 		"tiers at once": {Settings: []string{"tiers.threshold=0", "tiers.background=false"}},
 	} {
 		t.Run(name, func(t *testing.T) { test(env{t, options}) })

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -14,7 +15,7 @@ import (
 
 var (
 	tiersKnob      = tuning.NewSwitch("tiers", true, "When compiling on demand, start each function as quickly compiled code with counters")
-	thresholdKnob  = tuning.NewNumber("tiers.threshold", 2000, "calls and iterations after which a function is optimized, and then a loop that is still running")
+	thresholdKnob  = tuning.NewNumber("tiers.threshold", 16000, "calls and iterations, for each KiB of a function, after which it is optimized")
 	backgroundKnob = tuning.NewSwitch("tiers.background", true, "Let a hot function run on while it is optimized; turn it off to make tiers repeatable")
 )
 
@@ -96,6 +97,12 @@ func newTiers(unit compile.Unit, options compile.Options) *tiers {
 	return t
 }
 
+// thresholdFor grows with the size of a function, as the cost of optimizing it does.
+func (t *tiers) thresholdFor(size int) uint32 {
+	const fixedCost = 128
+	return uint32(min(int64(t.threshold)*int64(size+fixedCost)>>10, math.MaxInt32))
+}
+
 // compileFirstTier installs a function's first tier.
 func (l *lazyCode) compileFirstTier(symbol ssa.Symbol) error {
 	t := l.tiers
@@ -106,7 +113,7 @@ func (l *lazyCode) compileFirstTier(symbol ssa.Symbol) error {
 		words := native.NewBlock(8 * (1 + shape.Words()))
 		t.funcs[symbol].Store(&tieredFunc{shape: shape, words: words})
 		c.instrumenter.Instrument(f, shape, profile.Place{Address: words.Address() + 8})
-		c.rewriter.First(tier.Trigger{Self: symbol, Heat: words.Address(), Threshold: t.threshold})
+		c.rewriter.First(tier.Trigger{Self: symbol, Heat: words.Address(), Threshold: t.thresholdFor(c.Size(symbol))})
 	}
 	code, err := c.compiler.Compile(symbol)
 	if err != nil {

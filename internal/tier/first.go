@@ -11,7 +11,7 @@ type Trigger struct {
 	// Heat is the address of a word, at first zero, that counts entries and iterations.
 	// A request is made whenever it passes Threshold, and it then starts again.
 	Heat      uint64
-	Threshold int
+	Threshold uint32
 }
 
 // First makes the prepared function a first tier.

@@ -21,7 +21,7 @@ var configurations = []struct {
 	{"lazy", wasm.Options{Settings: []string{"tiers=false"}}},
 	{"first-tier", wasm.Options{Verify: true, Settings: []string{"tiers.threshold=2147483647"}}},
 	{"tiers-at-once", wasm.Options{Verify: true, Settings: []string{"tiers.threshold=0", "tiers.background=false"}}},
-	{"portable-tiers-soon", wasm.Options{Portable: true, Verify: true, Settings: []string{"tiers.threshold=2", "tiers.background=false"}}},
+	{"portable-tiers-soon", wasm.Options{Portable: true, Verify: true, Settings: []string{"tiers.threshold=16", "tiers.background=false"}}},
 	{"portable-O0", wasm.Options{Level: wasm.O0, Portable: true, Verify: true}},
 	{"portable-O2", wasm.Options{Portable: true, Verify: true}},
 }
