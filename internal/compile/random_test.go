@@ -102,6 +102,11 @@ func runNatively(t *testing.T, program *irgen.Program, v variant) (irgen.Outcome
 	if err != nil {
 		return irgen.Outcome{}, err
 	}
+	return runLoaded(t, program, loaded)
+}
+
+// runLoaded runs a program that has been compiled, and closes it.
+func runLoaded(t *testing.T, program *irgen.Program, loaded *engine.Program) (irgen.Outcome, error) {
 	defer loaded.Close()
 	call, err := loaded.Begin(t.Context(), randomHost{})
 	if err != nil {

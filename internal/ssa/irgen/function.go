@@ -70,7 +70,9 @@ func (g *generator) prologue() {
 		g.add(params[2:]...)
 	}
 	for range g.IntN(3) {
-		g.addSlot()
+		if !g.program.options.NoSlots {
+			g.addSlot()
+		}
 	}
 	for range g.IntN(3) {
 		g.addAggregate()

@@ -30,6 +30,7 @@ type Options struct {
 	NoFloats    bool // neither scalars nor lanes
 	NoVectors   bool
 	NoSmallInts bool // no i8 or i16 values; lanes and parts in memory remain
+	NoSlots     bool
 	NoPinned    bool // otherwise function 0 may borrow pinned register 0 while it runs
 }
 
