@@ -23,6 +23,8 @@ type FuncValidator struct {
 	stack   []module.ValType
 	frames  []frame
 	floor   int // the innermost frame's height
+
+	noSkimming bool // for tests
 }
 
 // Validate checks the body of the function with the given index, which must not be imported.
@@ -33,7 +35,7 @@ func (v *FuncValidator) Validate(c *Context, index uint32) error {
 	v.stack, v.frames = v.stack[:0], v.frames[:0]
 	v.pushFrame(module.Block, module.FuncType{Results: t.Results})
 
-	v.instructions()
+	v.instructions(f)
 	if end := v.reader.Offset(); len(v.frames) > 0 {
 		v.reader.Fail(end, "unexpected end of section or function: END opcode expected")
 	} else if v.reader.Len() > 0 {
@@ -58,8 +60,14 @@ func inFunction(err error, m *module.Module, index uint32) error {
 
 // instructions checks up to the function's end or the first fault. It holds
 // the rules of the most frequent instructions itself.
-func (v *FuncValidator) instructions() {
-	for in := &v.in; v.reader.Next(in); {
+func (v *FuncValidator) instructions(f *module.Func) {
+	for in := &v.in; ; {
+		if !v.noSkimming {
+			v.skim(f)
+		}
+		if !v.reader.Next(in) {
+			return
+		}
 		switch in.Op {
 		case module.LocalGet:
 			v.push(v.local())
