@@ -133,7 +133,7 @@ func TestProfileSeesAnyInstruction(t *testing.T) {
 		e.hasShare(e.profile(func() { e.spin(instance, runStraight, 0) }), "run straight", 0.7, 1.01)
 		// Some of these samples fall in prologues and epilogues.
 		for stack := range e.profile(func() { e.spin(instance, runDive, 900) }) {
-			if !regexp.MustCompile(`^(run( dive)*( heavy)?|\(entering and leaving\))$`).MatchString(stack) {
+			if !regexp.MustCompile(`^(run( dive)*( heavy)?( \(compiling\))?|\(entering and leaving\))$`).MatchString(stack) {
 				t.Errorf("there was never a stack %.80q", stack)
 			}
 		}

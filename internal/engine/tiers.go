@@ -44,19 +44,28 @@ type tieredFunc struct {
 
 // job is a compilation that is done once, for whoever asks first.
 type job struct {
-	once    sync.Once
-	done    atomic.Bool
-	address uint64
-	err     error
+	once          sync.Once
+	started, done atomic.Bool
+	asked         atomic.Int64 // how often, before it started
+	address       uint64
+	err           error
 }
 
 func (j *job) run(work func() (uint64, error)) (uint64, error) {
 	j.once.Do(func() {
+		j.started.Store(true)
 		j.address, j.err = work()
 		j.done.Store(true)
 	})
 	return j.address, j.err
 }
+
+// maxRequests is how many requests a job may wait for the background. By then the first
+// tier has lost about as much time as the job takes, and there is probably no idle core.
+const maxRequests = 8
+
+// overdue counts a request, and reports whether whoever made it should do the job.
+func (j *job) overdue() bool { return !j.started.Load() && j.asked.Add(1) > maxRequests }
 
 // rewritingCompiler compiles functions after passing them through its rewrite. It is its own unit.
 type rewritingCompiler struct {
@@ -173,7 +182,7 @@ func (l *lazyCode) hot(symbol ssa.Symbol, header ssa.Block) (uint64, error) {
 
 // pursue returns the result of one of a function's jobs, or else sees to it that the function has one under way.
 func (t *tiers) pursue(f *tieredFunc, j *job, work func() (uint64, error)) (address uint64, done bool, err error) {
-	if j.done.Load() || !t.background {
+	if j.done.Load() || !t.background || j.overdue() {
 		address, err = j.run(work)
 		return address, true, err
 	}
