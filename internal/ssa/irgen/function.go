@@ -75,7 +75,9 @@ func (g *generator) prologue() {
 		}
 	}
 	for range g.IntN(3) {
-		g.addAggregate()
+		if !g.program.options.NoSlots {
+			g.addAggregate()
+		}
 	}
 	g.checksum = g.Func.NewVar(ssa.I64)
 	for _, t := range g.typeList(g.program.types, 8) {
