@@ -44,7 +44,9 @@ func (f *Func) Len(x Value) Value {
 	if !f.checkOne(built.Sequence|built.Array, x) {
 		return Value{}
 	}
-	return f.computed(Int.t, f.resize(f.extent(x)[1], Int.t.Register(), true))
+	length := f.computed(Int.t, f.resize(f.extent(x)[1], Int.t.Register(), true))
+	length.natural = true
+	return length
 }
 
 // extent returns the base address and the length of a slice, string or array.

@@ -102,7 +102,10 @@ func (f *Func) For(low, high Value, body func(i Value)) {
 	counter := f.fn.IR.NewVar(register)
 	f.emit.Set(counter, f.read(low)[0])
 	below, noWrap := ssa.ULt, ssa.FlagNoUnsignedWrap // as the counter is below something
-	if low.t.Is(built.Signed) {
+	switch {
+	case low.natural && high.natural: // the test is then that of Index, which folds away
+		noWrap |= ssa.FlagNoSignedWrap
+	case low.t.Is(built.Signed):
 		below, noWrap = ssa.SLt, ssa.FlagNoSignedWrap
 	}
 	f.repeat(func() {

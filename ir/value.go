@@ -21,6 +21,8 @@ type Value struct {
 	home   home
 	parts  built.Parts
 	offset int32 // from the address, in memory
+
+	natural bool // it is an integer that is known not to be negative
 }
 
 // home says what the parts of a Value are.
@@ -98,7 +100,7 @@ func (f *Func) Const(x any) Value {
 	case v.Bool():
 		bits = 1
 	}
-	return Value{f: f, t: t, parts: built.Parts{f.emit.Const(t.Register(), bits)}}
+	return Value{f: f, t: t, parts: built.Parts{f.emit.Const(t.Register(), bits)}, natural: v.CanInt() && v.Int() >= 0}
 }
 
 func floatBits(t *built.Type, x float64) uint64 {

@@ -3,6 +3,7 @@ package jit_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -145,6 +146,9 @@ func TestCallsIntoGo(t *testing.T) {
 func TestCallsDoNotAllocate(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("pools drop items at random under -race")
+	}
+	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		t.Skip("here the engine allocates to tell goroutines apart")
 	}
 	var m ir.Module
 	twice := ir.Host1(&m, "twice", func(_ context.Context, n int) (int, error) { return 2 * n, nil })

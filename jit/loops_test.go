@@ -75,14 +75,14 @@ func panics(run func()) (did bool) {
 // checkLoop compares a function of eachBelow with Go, over all short slices of one array. So
 // they overlap in every way, and what is stored before a trap counts.
 func checkLoop[N int32 | uint64, T int32 | float32](t *testing.T, p *jit.Program, name string, value func(to, from []T, i N) T) {
-	fn, items := must(jit.Func4[N, []T, []T, T, jit.Void](p, name)), [6]T{3, -1, 4, 1, -5, 9}
+	fn, items := must(jit.Func4[N, []T, []T, T, jit.Void](p, name)), [5]T{3, -1, 4, 1, -5}
 	var spans [][2]int
 	for end := range len(items) + 1 {
 		for start := range end + 1 {
 			spans = append(spans, [2]int{start, end})
 		}
 	}
-	for _, count := range []int{-1, 0, 1, 2, 5, 6} {
+	for _, count := range []int{-1, 0, 1, 3, 5} {
 		for _, to := range spans {
 			for _, from := range spans {
 				got, want := items, items

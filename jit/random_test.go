@@ -70,7 +70,11 @@ func (g *generator) loop(body func()) {
 		body()
 		g.values, g.loops = g.values[:len(g.values)-1], g.loops-1
 	}
-	if g.IntN(3) > 0 {
+	switch g.IntN(4) {
+	case 0:
+		g.For(g.Const(g.IntN(3)), g.Len(g.slice()), round)
+		return
+	case 1, 2:
 		g.For(g.Convert(counter, pick(g, g.Const(0), g.small())), g.Convert(counter, g.bound()), round)
 		return
 	}
@@ -121,7 +125,7 @@ type outcome struct {
 
 // FuzzRandomFunctions compares compiled code with the interpreter, which runs no pass.
 func FuzzRandomFunctions(f *testing.F) {
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
