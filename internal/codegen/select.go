@@ -305,9 +305,18 @@ func (s *Selector) IsPrivate(v ssa.Value) bool {
 // instead. Every value between the two must be private. Its one user may have
 // been folded into a later root, which then asked for its register.
 func (s *Selector) CanSink(v ssa.Value) bool {
+	return s.IsPrivate(v) && s.isMovableLoad(v)
+}
+
+// CanSinkCompared is CanSink for a load that the root uses both itself and
+// through a compare, when one instruction does the work of both.
+func (s *Selector) CanSinkCompared(v, compare ssa.Value) bool {
+	return s.Func.Home[v] == s.block && s.values[v].uses == 2 && s.IsPrivate(compare) && s.isMovableLoad(v)
+}
+
+func (s *Selector) isMovableLoad(v ssa.Value) bool {
 	in := s.Func.Inst(v)
-	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 &&
-		s.IsPrivate(v) && !s.values[v].needed && s.values[v].epoch == s.values[s.root].epoch
+	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 && !s.values[v].needed && s.values[v].epoch == s.values[s.root].epoch
 }
 
 // Sink says that the current root performs the load v.

@@ -19,11 +19,12 @@ import (
 
 // A comment in testdata of the form
 //
-//	check ARCH FUNCTION [-O2] [KNOB=VALUE...]: PATTERN = COUNT; ...
+//	check ARCH FUNCTION [-O2 [--portable]] [KNOB=VALUE...]: PATTERN = COUNT; ...
 //
 // says how many of the function's instructions match each pattern. It holds at
-// both levels unless it names one, and on every target if ARCH is "any".
-var checkComment = regexp.MustCompile(`(?m)check (\w+) (\w+)(.*?): (.*?)\r?$`)
+// both levels unless it names one, and on every target if ARCH is "any". A pattern
+// of the form #METRIC stands for that metric instead.
+var checkComment = regexp.MustCompile(`(?m)[;/] check (\w+) (\w+)(.*?): (.*?)\r?$`)
 
 var platforms = []abi.Platform{{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64}}
 
@@ -40,7 +41,8 @@ func TestMachineCode(t *testing.T) {
 		for _, check := range checkComment.FindAllStringSubmatch(string(source), -1) {
 			t.Run(filepath.Base(path)+"/"+check[2], func(t *testing.T) {
 				for _, options := range optionsFor(t, check[1], strings.Fields(check[3])) {
-					checkCounts(t, instructionsOf(t, path, check[2], options), check[4], options)
+					texts, metrics := instructionsOf(t, path, check[2], options)
+					checkCounts(t, texts, metrics, check[4], options)
 				}
 			})
 		}
@@ -52,11 +54,16 @@ func optionsFor(t *testing.T, arch string, words []string) (all []compile.Option
 	if len(words) > 0 && words[0] == "-O2" {
 		levels, words = levels[:1], words[1:]
 	}
+	portable := len(words) > 0 && words[0] == "--portable"
+	if portable {
+		words = words[1:]
+	}
 	settings, err := tuning.ParseSettings(words...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, platform := range platforms {
+		platform.Portable = portable
 		for _, level := range levels {
 			if arch == "any" || abi.Arch(arch) == platform.Arch {
 				all = append(all, compile.Options{Platform: platform, Level: level, Settings: settings, Verify: true})
@@ -69,7 +76,8 @@ func optionsFor(t *testing.T, arch string, words []string) (all []compile.Option
 	return all
 }
 
-func instructionsOf(t *testing.T, path, name string, options compile.Options) (texts []string) {
+func instructionsOf(t *testing.T, path, name string, options compile.Options) (texts []string, metrics map[string]int) {
+	metrics = map[string]int{}
 	unit, err := front.Open(path, options.Platform)
 	if err != nil {
 		t.Fatal(err)
@@ -91,20 +99,30 @@ func instructionsOf(t *testing.T, path, name string, options compile.Options) (t
 				texts = append(texts, line.Text)
 			}
 		}
-		return texts
+		for _, metric := range tuning.Metrics() {
+			metrics[metric.Name] = inspector.Record().Value(metric)
+		}
+		return texts, metrics
 	}
 	t.Fatalf("no function is called %q", name)
-	return nil
+	return nil, nil
 }
 
-func checkCounts(t *testing.T, texts []string, wants string, options compile.Options) {
+func checkCounts(t *testing.T, texts []string, metrics map[string]int, wants string, options compile.Options) {
 	for want := range strings.SplitSeq(wants, "; ") {
 		pattern, count, _ := strings.Cut(want, " = ")
 		matches := regexp.MustCompile(pattern).MatchString
 		found := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return !matches(text) })
-		if strconv.Itoa(len(found)) != count {
+		got := len(found)
+		if name, isMetric := strings.CutPrefix(pattern, "#"); isMetric {
+			var exists bool
+			if got, exists = metrics[name]; !exists {
+				t.Fatalf("no metric is called %q", name)
+			}
+		}
+		if strconv.Itoa(got) != count {
 			t.Errorf("%+v, level %d: %d instructions match %s, want %s:\n%s",
-				options.Platform, options.Level, len(found), pattern, count, strings.Join(texts, "\n"))
+				options.Platform, options.Level, got, pattern, count, strings.Join(texts, "\n"))
 		}
 	}
 }

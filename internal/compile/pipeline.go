@@ -72,6 +72,10 @@ var (
 	convertIfs         = optional("convert-ifs", opt.ConvertIfs, "Replace a branch around a little arithmetic by selects")
 	reduceAddresses    = optional("reduce-addresses", opt.ReduceAddresses, "Rewrite an address in a loop as an invariant base plus the scaled counter")
 	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
+	rotateLoops        = optional("rotate-loops", opt.RotateLoops, "Move the test at the top of a loop to its bottom, with a copy in front")
+	removeChecks       = optional("remove-checks", opt.RemoveChecks, "Remove checks that are sure to pass, and merge bounds checks")
+	cloneLoops         = optional("clone-loops", opt.CloneLoops, "Give a loop a fast copy without checks, and guards that choose it")
+	hoistAgain         = optional("hoist-again", opt.HoistAgain, "Move out of a loop what cloning has made invariant")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
@@ -96,7 +100,7 @@ var pipelines = [...][]*pass{
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,
-		hoistInvariants, reduceAddresses, narrowCompares,
+		rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

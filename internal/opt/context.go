@@ -34,6 +34,11 @@ type Context struct {
 	loops      loopEditor
 	hoister    hoister
 	reducer    addressReducer
+	copier     regionCopier
+	checks     checkRemover
+	cloner     cloner
+	prover     analysis.Prover
+	induction  analysis.Induction
 	widener    widener
 	rewriter   rewriter
 	aliases    analysis.Aliases
@@ -42,10 +47,11 @@ type Context struct {
 
 // leftovers is what passes have left for others to do.
 type leftovers struct {
-	unfolded      bool // there is new code for Fold
-	callsJudged   bool // so none is left for InlineRequired
-	callsExposed  bool // a call has become direct
-	copiesExposed bool // there is a call of memcpy or memset with a constant size
+	unfolded          bool // there is new code for Fold
+	callsJudged       bool // so none is left for InlineRequired
+	callsExposed      bool // a call has become direct
+	invariantsExposed bool // cloning has taken away what kept instructions in a loop
+	copiesExposed     bool // there is a call of memcpy or memset with a constant size
 }
 
 // Begin readies c for another function, so that nothing depends on the one before.

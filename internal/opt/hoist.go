@@ -52,6 +52,14 @@ func HoistInvariants(c *Context) {
 	}
 }
 
+// HoistAgain runs [HoistInvariants] if [CloneLoops] has made that worthwhile.
+func HoistAgain(c *Context) {
+	if c.invariantsExposed {
+		c.invariantsExposed = false
+		HoistInvariants(c)
+	}
+}
+
 type hoister struct {
 	*loopEditor
 	record  *tuning.Record
@@ -114,17 +122,6 @@ func (h *hoister) surveyBlock(b ssa.Block, loop analysis.Loop) {
 			facts.ends = h.commonDominator(facts.ends, b)
 		}
 	}
-}
-
-// commonDominator only ever climbs from a, which keeps its cost for a whole loop linear.
-func (h *hoister) commonDominator(a, b ssa.Block) ssa.Block {
-	if a == ssa.NoBlock {
-		return b
-	}
-	for !h.dominators.Dominates(a, b) {
-		a = h.dominators.Idom(a)
-	}
-	return a
 }
 
 func (h *hoister) hoistFrom(b ssa.Block, loop analysis.Loop) {
@@ -196,11 +193,18 @@ func (h *hoister) mayChange(load *ssa.Inst, loop analysis.Loop) bool {
 		return true
 	}
 	for _, store := range stores {
-		if h.aliases.MayOverlap(h.f.Inst(store), load) {
+		if in := h.f.Inst(store); h.aliases.MayOverlap(in, load) && !h.writesBack(in, load) {
 			return true
 		}
 	}
 	return false
+}
+
+// writesBack reports whether a store writes what a load read, and hits all of its
+// bytes or none. In C, two objects of one type, and so of one region, cannot overlap in part.
+func (h *hoister) writesBack(store, load *ssa.Inst) bool {
+	isWhole := load.Part == ssa.I8 || h.f.Module != nil && load.Region() != ssa.AnyRegion && load.Region() == store.Region()
+	return h.f.Inst(store.Args[2]) == load && store.Part == load.Part && isWhole
 }
 
 // isReachedFirst reports whether running in before the loop cannot be told from running it in b.

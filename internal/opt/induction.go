@@ -34,13 +34,13 @@ const (
 // promise on its step, a counter always equals its widened twin. The time is linear.
 func ReduceAddresses(c *Context) {
 	r := &c.reducer
-	r.loopEditor, r.record, r.rewriter.f = &c.loops, c.Record, c.Func
+	r.loopEditor, r.record, r.rewriter.f, r.induction = &c.loops, c.Record, c.Func, &c.induction
 	if c.Func.Pointer != ssa.I64 || !r.start(c.Func) {
 		return
 	}
 	r.changed = false
 	for loop := analysis.Loop(1); int(loop) < len(r.Data); loop++ {
-		if data := &r.Data[loop]; !data.HasInner && !data.Irreducible {
+		if r.isInnermost(loop) {
 			r.reduceLoop(loop)
 		}
 	}
@@ -52,9 +52,10 @@ func ReduceAddresses(c *Context) {
 
 type addressReducer struct {
 	*loopEditor
-	rewriter rewriter
-	record   *tuning.Record
-	changed  bool
+	rewriter  rewriter
+	record    *tuning.Record
+	induction *analysis.Induction
+	changed   bool
 
 	loop     analysis.Loop
 	counters []counter
@@ -112,27 +113,13 @@ func (r *addressReducer) reduceLoop(loop analysis.Loop) {
 }
 
 func (r *addressReducer) findCounters() {
-	f, header := r.f, r.f.Block(r.Data[r.loop].Header)
 	r.counters = r.counters[:0]
-	for i, param := range header.Params {
-		next := ssa.NoValue
-		for _, e := range header.Preds {
-			if edge := f.Edge(e); !r.IsBackEdge(edge) {
-				continue
-			} else if next != ssa.NoValue && next != edge.Args[i] {
-				next = param
-				break
-			}
-			next = f.Edge(e).Args[i]
-		}
-		step := f.Inst(next)
-		if _, isConstant := f.IntConst(step.Args[1]); step.Op != ssa.OpAdd || step.Args[0] != param || !isConstant {
-			continue
-		}
-		if step.Type == ssa.I64 {
-			r.counters = append(r.counters, counter{param, next, param})
-		} else if step.Type == ssa.I32 && step.Flags&ssa.FlagNoSignedWrap != 0 && len(r.counters) < maxLoopBases {
-			r.counters = append(r.counters, counter{param: param, next: next})
+	r.induction.Find(r.f, &r.Loops, r.loop)
+	for _, c := range r.induction.Counters {
+		if step := r.f.Inst(c.Next); step.Type == ssa.I64 {
+			r.counters = append(r.counters, counter{c.Param, c.Next, c.Param})
+		} else if step.Type == ssa.I32 && step.Flags&ssa.FlagNoSignedWrap != 0 {
+			r.counters = append(r.counters, counter{param: c.Param, next: c.Next})
 		}
 	}
 	r.counters = r.counters[:min(len(r.counters), maxLoopBases)]

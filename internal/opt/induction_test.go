@@ -4,13 +4,11 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/interp"
 	"github.com/honejit/hone/internal/ssa/irgen"
-	"github.com/honejit/hone/internal/tuning"
 )
 
 // indexedLoop builds a short counted loop that updates memory at a random affine
@@ -77,8 +75,7 @@ func TestReducedAddressesAreTheSame(t *testing.T) {
 			t.Fatalf("seed %d: %v %s", seed, err, diff)
 		}
 	}
-	widened := slices.IndexFunc(tuning.Metrics(), func(m *tuning.Metric) bool { return m.Name == "counters_widened" })
-	if n := c.Record.Value(tuning.Metrics()[widened]); n < 500 {
+	if n := metricValue(c, "counters_widened"); n < 500 {
 		t.Errorf("only %d counters were widened", n)
 	}
 }

@@ -144,11 +144,7 @@ func (g *grafter) fillBlock(b, after ssa.Block) {
 func (g *grafter) copyOf(v ssa.Value) ssa.Inst {
 	f, callee := g.f, g.callee
 	in := *callee.Inst(v)
-	if operands := g.translateAll(callee.Args(v)); in.Op.Info().Form == ssa.FormList {
-		in.Args = f.NewList(operands)
-	} else {
-		copy(in.Args[:], operands)
-	}
+	setOperands(f, &in, g.translateAll(callee.Args(v)))
 	switch in.Op.Info().Imm {
 	case ssa.ImmCall:
 		in.Imm = f.CallImm(in.Symbol(), callee.CallSignature(v))

@@ -15,15 +15,19 @@ import (
 type loopEditor struct {
 	analysis.Loops
 	f          *ssa.Func
+	version    uint64 // of the graph that the loops were found in
 	dominators *ssa.Dominators
 	preheaders []ssa.Block // by Loop
 	entries    []ssa.Edge
+	chosen     []analysis.Loop
 }
 
 // start reports whether f has any loop.
 func (l *loopEditor) start(f *ssa.Func) bool {
-	l.f, l.dominators = f, f.Dominators()
-	l.Find(f)
+	if l.f != f || l.version != f.GraphVersion() {
+		l.f, l.version, l.dominators = f, f.GraphVersion(), f.Dominators()
+		l.Find(f)
+	}
 	l.preheaders = dense.Filled(l.preheaders, len(l.Data), ssa.NoBlock)
 	return len(l.Data) > 1
 }
@@ -39,6 +43,39 @@ func (l *loopEditor) isInvariant(v ssa.Value, loop analysis.Loop) bool {
 	return home == ssa.NoBlock || !l.Contains(loop, home)
 }
 
+// isInnermost reports whether a loop has one header, and no loop in it.
+func (l *loopEditor) isInnermost(loop analysis.Loop) bool {
+	return !l.Data[loop].HasInner && !l.Data[loop].Irreducible
+}
+
+// entriesOf returns the edges into a loop. They last until the next call.
+func (l *loopEditor) entriesOf(loop analysis.Loop) []ssa.Edge {
+	l.entries = append(l.entries[:0], l.f.Block(l.Data[loop].Header).Preds...)
+	l.entries = slices.DeleteFunc(l.entries, func(e ssa.Edge) bool { return l.IsBackEdge(l.f.Edge(e)) })
+	return l.entries
+}
+
+// stayingEdge returns the edge that stays in a loop, if b ends in a branch whose other edge leaves it.
+func (l *loopEditor) stayingEdge(b ssa.Block, loop analysis.Loop) (stay ssa.Edge, ok bool) {
+	if l.f.Inst(l.f.Terminator(b)).Op != ssa.OpBranch {
+		return 0, false
+	}
+	succs := l.f.Block(b).Succs
+	first, second := l.Contains(loop, l.f.Edge(succs[0]).To), l.Contains(loop, l.f.Edge(succs[1]).To)
+	return succs[boolBit(second)], first != second
+}
+
+// commonDominator only ever climbs from a, which keeps its cost for a whole loop linear.
+func (l *loopEditor) commonDominator(a, b ssa.Block) ssa.Block {
+	if a == ssa.NoBlock {
+		return b
+	}
+	for !l.dominators.Dominates(a, b) {
+		a = l.dominators.Idom(a)
+	}
+	return a
+}
+
 // preheader returns the block that runs just when a loop is entered, and then jumps to its header.
 func (l *loopEditor) preheader(loop analysis.Loop) ssa.Block {
 	if l.preheaders[loop] == ssa.NoBlock {
@@ -49,7 +86,7 @@ func (l *loopEditor) preheader(loop analysis.Loop) ssa.Block {
 
 func (l *loopEditor) makePreheader(loop analysis.Loop) ssa.Block {
 	f, data := l.f, &l.Data[loop]
-	l.entries = slices.DeleteFunc(append(l.entries[:0], f.Block(data.Header).Preds...), func(e ssa.Edge) bool { return l.IsBackEdge(f.Edge(e)) })
+	l.entriesOf(loop)
 	if from := f.Edge(l.entries[0]).From; len(l.entries) == 1 && f.Inst(f.Terminator(from)).Op == ssa.OpJump && l.Of(from) == data.Parent {
 		return from
 	}
@@ -70,8 +107,5 @@ func (l *loopEditor) makePreheader(loop analysis.Loop) ssa.Block {
 
 // moveInFront puts v at the end of a loop's preheader. The caller takes it out of any block it was in.
 func (l *loopEditor) moveInFront(v ssa.Value, loop analysis.Loop) {
-	preheader := l.preheader(loop)
-	block := l.f.Block(preheader)
-	block.Insts = slices.Insert(block.Insts, len(block.Insts)-1, v)
-	l.f.Home[v] = preheader
+	appendBeforeEnd(l.f, l.preheader(loop), v)
 }

@@ -1,6 +1,7 @@
 package opt_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/honejit/hone/internal/opt"
@@ -24,6 +25,10 @@ var passes = map[string]func(*opt.Context){
 	"convert-ifs":          opt.ConvertIfs,
 	"reduce-addresses":     opt.ReduceAddresses,
 	"hoist-invariants":     opt.HoistInvariants,
+	"rotate-loops":         opt.RotateLoops,
+	"remove-checks":        opt.RemoveChecks,
+	"clone-loops":          opt.CloneLoops,
+	"hoist-again":          opt.HoistAgain,
 	"build-ssa":            opt.BuildSSA,
 	"widen-small-integers": opt.WidenSmallIntegers,
 	"fold":                 opt.Fold,
@@ -40,7 +45,8 @@ var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
-		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs", "hoist-invariants", "reduce-addresses", "narrow-compares",
+		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs",
+		"rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "narrow-compares",
 	}
 )
 
@@ -76,4 +82,9 @@ func run(t testing.TB, c *opt.Context, f *ssa.Func, names ...string) {
 			}
 		}
 	}
+}
+
+func metricValue(c *opt.Context, name string) int {
+	metrics := tuning.Metrics()
+	return c.Record.Value(metrics[slices.IndexFunc(metrics, func(m *tuning.Metric) bool { return m.Name == name })])
 }

@@ -20,8 +20,10 @@ func TestRandomPrograms(t *testing.T) {
 	anyOrder := slices.DeleteFunc(slices.Sorted(maps.Keys(passes)), func(name string) bool {
 		return name == "build-ssa" || name == "narrow-compares"
 	})
+	ran := 0
 	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 300)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			ran++
 			program := irgen.New(seed, irgen.Options{NoVectors: seed%2 == 0, NoFloats: seed%4 == 0, NoSmallInts: seed%3 == 0})
 			want, err := irgen.Run(program.Funcs(), program.Memory())
 			if err != nil {
@@ -52,6 +54,13 @@ func TestRandomPrograms(t *testing.T) {
 				check(inFrame, levelO2)
 			}
 		})
+	}
+	if ran >= 100 {
+		for _, name := range []string{"loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved"} {
+			if n := metricValue(usual, name); n < ran/50 {
+				t.Errorf("%s is only %d in %d programs", name, n, ran)
+			}
+		}
 	}
 }
 

@@ -147,3 +147,32 @@ func (r *rewriter) end() {
 	block := r.f.Block(r.block)
 	block.Insts = append(block.Insts[:0], r.list...)
 }
+
+// setOperands gives a copy of an instruction operands of its own.
+func setOperands(f *ssa.Func, in *ssa.Inst, operands []ssa.Value) {
+	if in.Op.Info().Form == ssa.FormList {
+		in.Args = f.NewList(operands)
+	} else {
+		copy(in.Args[:], operands)
+	}
+}
+
+// appendInst adds an instruction to a block that has no terminator yet.
+func appendInst(f *ssa.Func, b ssa.Block, in ssa.Inst, pos ssa.Pos) ssa.Value {
+	v := f.NewValue(in, b, pos)
+	f.Block(b).Insts = append(f.Block(b).Insts, v)
+	return v
+}
+
+// appendBeforeEnd puts v in front of b's terminator. The caller takes it out of any block it was in.
+func appendBeforeEnd(f *ssa.Func, b ssa.Block, v ssa.Value) {
+	block := f.Block(b)
+	block.Insts = slices.Insert(block.Insts, len(block.Insts)-1, v)
+	f.Home[v] = b
+}
+
+// unlist takes v out of its block.
+func unlist(f *ssa.Func, v ssa.Value) {
+	block := f.Block(f.Home[v])
+	block.Insts = slices.DeleteFunc(block.Insts, func(other ssa.Value) bool { return other == v })
+}

@@ -55,3 +55,17 @@ func (c Cond) IsFloat() bool { return c >= FEq }
 
 // IsSigned reports whether c orders integers by their signed values.
 func (c Cond) IsSigned() bool { return SLt <= c && c <= SGt }
+
+// IsOrder reports whether c orders integers.
+func (c Cond) IsOrder() bool { return SLt <= c && c <= UGt }
+
+// IsLess reports whether c says that an integer is less than another, or at most that.
+func (c Cond) IsLess() bool { return c == SLt || c == SLe || c == ULt || c == ULe }
+
+// OrEqual returns the order that holds when c does, and of equal integers.
+func (c Cond) OrEqual() Cond {
+	if c == SLt || c == SGt || c == ULt || c == UGt {
+		return c.Swapped().Negated()
+	}
+	return c
+}

@@ -35,7 +35,7 @@ func (f *Func) CopyFrom(other *Func) {
 	f.Slots = append(f.Slots, other.Slots...)
 	f.Vectors = append(f.Vectors, other.Vectors...)
 	f.Signatures = append(f.Signatures, other.Signatures...)
-	f.Restricted, f.Entries = other.Restricted, other.Entries
+	f.Restricted, f.Entries, f.Memory = other.Restricted, other.Entries, other.Memory
 	f.InlinedCalls = append(f.InlinedCalls, other.InlinedCalls...)
 	f.Origins = append(f.Origins, other.Origins...)
 	f.operands = append(f.operands, other.operands...)

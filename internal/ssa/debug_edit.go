@@ -5,7 +5,7 @@ import "github.com/honejit/hone/internal/dense"
 // This file has what a pass tells [Debug]. Each method does nothing in a function without it.
 //
 //   - A new instruction has no point, and counts as part of the one before it, unless it gets one by Inherit.
-//     A copy of a loop's body or of a block must not, since its variables hold other values.
+//     A copy of a loop's body or of a block must not, since its variables hold other values: it calls NoteCopy.
 //   - A pass that lets a value differ from the source's, in bits that nothing reads, calls Distrust.
 //     [Func.Redirect] does so for the parameters that an edge no longer sets.
 //   - One that makes an instruction run where the source would not have calls Disown, or Inherit.
@@ -33,6 +33,13 @@ func (f *Func) Disown(insts ...Value) {
 	for _, v := range insts {
 		f.Debug.setPoint(v, Point{})
 	}
+}
+
+// NoteCopy says that copied is v on some paths. It gets the same point. Since v
+// no longer takes every value that the source computes, it is not shown.
+func (f *Func) NoteCopy(v, copied Value) {
+	f.Inherit(copied, v)
+	f.Distrust(v, AllBits)
 }
 
 func (d *Debug) setPoint(v Value, p Point) {

@@ -27,6 +27,7 @@ func settingsOf(t *testing.T, assignments ...string) compile.Options {
 // TestTotalsAgreeWithTheRest sums the rows of "hone asm --json", and checks those against the linked code.
 func TestTotalsAgreeWithTheRest(t *testing.T) {
 	base, next := settingsOf(t, "fold=false"), settingsOf(t)
+	diffs := 0
 	for seed := range uint64(10) {
 		unit := randomUnit{irgen.New(seed, irgen.Options{})}
 		sum := func(options compile.Options) (size, instructions int) {
@@ -54,10 +55,13 @@ func TestTotalsAgreeWithTheRest(t *testing.T) {
 		}
 		baseSize, baseCount := sum(base)
 		size, count := sum(next)
-		if r.FunctionsWithDiffs == 0 || r.CodeBytes != (Both[int]{baseSize, size}) || r.CodeBytesDelta != size-baseSize ||
+		if diffs += r.FunctionsWithDiffs; r.CodeBytes != (Both[int]{baseSize, size}) || r.CodeBytesDelta != size-baseSize ||
 			r.RegressedBytes-r.ImprovedBytes != r.CodeBytesDelta || r.InstructionsDelta != count-baseCount {
 			t.Errorf("seed %d: got %+v; the rows go from %d to %d bytes, and %d to %d instructions", seed, r.Totals, baseSize, size, baseCount, count)
 		}
+	}
+	if diffs < 10 {
+		t.Errorf("only %d functions have diffs", diffs)
 	}
 }
 

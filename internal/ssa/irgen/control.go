@@ -127,28 +127,38 @@ func (g *generator) loop() {
 		if first < 64 && step < 64 { // nothing wraps, even in an i8
 			goesOn = oneOf(g.dice, ssa.Ne, ssa.SLt, ssa.ULt)
 		}
-		g.countedLoop(g.Const(t, first), step, func(i ssa.Value) ssa.Value { return g.Compare(goesOn, i, limit) })
+		g.countedLoop(counting{g.Const(t, first), limit, step, goesOn, g.oneIn(2)}, func(ssa.Value) {})
 	})
 }
 
-func (g *generator) countedLoop(first ssa.Value, step uint64, goesOn func(counter ssa.Value) ssa.Value) {
+// counting says how a loop's counter runs.
+type counting struct {
+	first, limit ssa.Value
+	step         uint64
+	goesOn       ssa.Cond
+	testsAtTop   bool
+}
+
+// countedLoop calls begin at the start of the loop's body.
+func (g *generator) countedLoop(c counting, begin func(counter ssa.Value)) {
+	goesOn := func(i ssa.Value) ssa.Value { return g.Compare(c.goesOn, i, c.limit) }
 	header, exit, start := g.newJoin(), g.newJoin(), len(g.pool)
 	entering := g.edgeTo(header)
-	counter := g.Func.AddParam(header.block, g.Func.Type(first))
-	g.Jump(header.block, append(entering.Args, first)...)
+	counter := g.Func.AddParam(header.block, g.Func.Type(c.first))
+	g.Jump(header.block, append(entering.Args, c.first)...)
 	g.enter(header)
 	g.counters = append(g.counters, counter)
-	testsAtTop := g.oneIn(2)
-	if testsAtTop {
+	if c.testsAtTop {
 		g.continueIf(goesOn(counter), exit)
 	}
+	begin(counter)
 	if g.body(); g.oneIn(4) {
 		g.continueIf(g.condition(), exit)
 		g.body()
 	}
 	g.observeSince(start)
-	back, next := g.backEdge(header), g.with(ssa.OpAdd, counter, step)
-	if back.Args = append(back.Args, next); testsAtTop {
+	back, next := g.backEdge(header), g.with(ssa.OpAdd, counter, c.step)
+	if back.Args = append(back.Args, next); c.testsAtTop {
 		g.Jump(back.Block, back.Args...)
 	} else {
 		g.Branch(goesOn(next), back, g.edgeTo(exit))
@@ -226,8 +236,12 @@ func (g *generator) earlyExit() {
 	if g.oneIn(2) {
 		cond, end = g.trapCondition, func() { g.Trap(g.trapCode()) }
 	}
+	g.exitIf(cond(), end)
+}
+
+func (g *generator) exitIf(cond ssa.Value, end func()) {
 	out, rest := g.newTarget(), g.newTarget()
-	g.Branch(cond(), g.edgeTo(out), g.edgeTo(rest))
+	g.Branch(cond, g.edgeTo(out), g.edgeTo(rest))
 	g.scope(out, end)
 	g.enter(rest)
 }

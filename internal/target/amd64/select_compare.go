@@ -215,6 +215,9 @@ func (s *selector) chooseVector(in ssa.Inst) mach.VReg {
 			if relation == ssa.FGt {
 				op = fmax
 			}
+			if s.CanSinkCompared(y, in.Args[0]) {
+				return s.vectorOf(in.Type, op.of(in.Type, in.Type), s.Reg(x), s.sink(y))
+			}
 			return s.vectorOf(in.Type, op.of(in.Type, in.Type), s.Reg(x), useAny(s.Any(y)))
 		}
 	}

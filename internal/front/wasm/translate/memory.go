@@ -29,11 +29,17 @@ func (t *translator) memoryLength() ssa.Value {
 	if limits := t.m.Memories[0].Limits; layout.IsFixed(limits) {
 		return t.i64(limits.Min * module.PageSize)
 	}
-	return t.Load(ssa.I64, shifted(t.memoryExtent(), layout.ExtentLength))
+	at := shifted(t.memoryExtent(), layout.ExtentLength)
+	t.Func.Memory = ssa.Memory{LengthRegion: at.Region, LengthOffset: at.Offset, LeastLength: t.m.Memories[0].Limits.Min * module.PageSize}
+	return t.Load(ssa.I64, at)
 }
 
 // checkEnd traps unless index+length, an i32 and an i64, is within the memory.
 func (t *translator) checkEnd(index, length ssa.Value) {
+	if n, ok := t.Func.IntConst(length); ok && n == 1 { // which needs no sum
+		t.TrapIf(t.Compare(ssa.UGe, t.widen(index), t.memoryLength()), ssa.TrapMemoryBounds)
+		return
+	}
 	end := t.Emit(ssa.Inst{
 		Op: ssa.OpAdd, Type: ssa.I64, Args: [3]ssa.Value{t.widen(index), length},
 		Flags: ssa.FlagNoSignedWrap | ssa.FlagNoUnsignedWrap,
