@@ -47,7 +47,7 @@ func userCache() (wasm.Cache, bool) {
 func (c *runCommand) compile(ctx context.Context, source []byte, options *wasm.Options) (*wasm.Module, error) {
 	store, wanted := userCache()
 	switch {
-	case !wanted || c.NoCache || c.Verify || len(source) > hugeModule:
+	case !wanted || c.NoCache || c.Verify || len(c.Set) > 0 || len(source) > hugeModule:
 		return wasm.Compile(ctx, source, options)
 	case c.Eager:
 		return store.Compile(ctx, source, options)
