@@ -36,7 +36,7 @@ func (o *options) frontOptions(config preprocess.Config) c.Options {
 		Lower: lower.Options{
 			WrapSigned: o.has(wrapping), NoStrictAliasing: !o.has(strictAliasing), NoMathErrno: !o.has(mathErrno),
 			Shared: o.pic == forLibrary, FramePointers: o.has(framePointers), Common: o.has(common), Visibility: o.visibility,
-			Debug: o.debug, InMemory: o.code.Level == compile.O0,
+			Debug: o.debug, Plain: o.code.Level == compile.O0,
 		},
 	}
 }

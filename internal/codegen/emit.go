@@ -127,6 +127,8 @@ func (e *Emitter) emitBlock(b int32, next Label) {
 	}
 
 	switch last := &f.Insts[block.Insts.End-1]; {
+	case last.Traits&mach.Explicit != 0:
+		e.leaveAlong(&f.Edges[block.Succs.Start], NoLabel)
 	case last.Op == mach.Nop:
 		e.leaveAlong(&f.Edges[block.Succs.Start], next)
 	case last.Traits&mach.Conditional != 0:

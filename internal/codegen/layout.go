@@ -97,7 +97,7 @@ func (l *layout) skipEmptyBlocks() {
 	f := l.f
 	isEmpty := func(b int32) bool {
 		block := &f.Blocks[b]
-		return b != 0 && block.Insts.Len() == 1 && endsInJump(f, block) &&
+		return b != 0 && block.Insts.Len() == 1 && endsInJump(f, block) && f.Insts[block.Insts.Start].Traits&mach.Explicit == 0 &&
 			block.Moves.Len()+entryMoves(f, block).Len()+f.Edges[block.Succs.Start].Moves.Len() == 0
 	}
 	for b := int32(len(f.Blocks)) - 1; b >= 0; b-- {

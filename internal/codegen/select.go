@@ -190,7 +190,11 @@ func (s *Selector) selectValue(v ssa.Value) mach.VReg {
 	case ssa.OpIntrinsic, ssa.OpThreadAddr:
 		return s.selectForC(v)
 	case ssa.OpJump:
-		s.Emit(mach.Inst{})
+		var jump mach.Inst
+		if in.Flags&ssa.FlagVolatile != 0 {
+			jump.Traits = mach.Explicit
+		}
+		s.Emit(jump)
 	case ssa.OpSwitch:
 		if len(s.Func.Cases(v)) > 0 {
 			return s.target.Select(s, v)

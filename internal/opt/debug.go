@@ -41,16 +41,17 @@ func (s *ssaBuilder) bindPieces() {
 
 type binder struct {
 	*ssaBuilder
-	d       *ssa.Debug
-	pieceOf []int32   // by Var, or -1
-	joining [][]int32 // by Block: the pieces whose bindings meet there
-	made    [1]ssa.Note
+	d         *ssa.Debug
+	pieceOf   []int32   // by Var, or -1
+	joining   [][]int32 // by Block: the pieces whose bindings meet there
+	abandoned []bool    // by piece
+	made      [1]ssa.Note
 }
 
 // notesAt returns the bindings that happen in front of v, or by it.
 func (b *binder) notesAt(v ssa.Value) []ssa.Note {
 	if in := b.f.Inst(v); in.Op == ssa.OpSetVar {
-		if piece := b.pieceOf[in.Imm]; piece >= 0 && b.d.Pieces[piece].Kind == ssa.Fragment {
+		if piece := b.pieceOf[in.Imm]; piece >= 0 && (b.d.Pieces[piece].Kind == ssa.Fragment || b.d.Pieces[piece].Kind == ssa.Version) {
 			b.made[0] = ssa.Note{Statement: b.d.PointOf(v).Statement, Piece: piece, Value: in.Args[0]}
 			return b.made[:]
 		}
@@ -65,7 +66,7 @@ func (b *binder) notesAt(v ssa.Value) []ssa.Note {
 }
 
 // findJoins finds the iterated dominance frontier of each piece's bindings. It has
-// what is left of the budget, and the variables that it does not get to are lost.
+// what is left of the budget, and the pieces that it does not get to are never bound.
 func (b *binder) findJoins() {
 	f, d := b.f, b.d
 	writes := make([][]ssa.Block, len(d.Pieces))
@@ -78,9 +79,10 @@ func (b *binder) findJoins() {
 	}
 	b.joining = make([][]int32, len(f.Blocks))
 	budget := b.budget
+	b.abandoned = make([]bool, len(d.Pieces))
 	for i, work := range writes {
-		if len(work) > 0 && budget <= 0 {
-			d.Variables[d.Pieces[i].Variable].Lost = true
+		if budget <= 0 && d.Pieces[i].Kind != ssa.Overlay { // an overlay ends in the block where it begins
+			b.abandoned[i] = true
 			continue
 		}
 		for piece := int32(i); len(work) > 0; {
@@ -108,7 +110,7 @@ func (b *binder) enter(block ssa.Block, state ssa.State) ssa.State {
 		if param < b.firstParam {
 			continue
 		}
-		if piece := b.pieceOf[b.paramVars[param-b.firstParam]]; piece >= 0 {
+		if piece := b.pieceOf[b.paramVars[param-b.firstParam]]; piece >= 0 && !b.abandoned[piece] {
 			state = b.d.Rebind(state, piece, param)
 		}
 	}
@@ -128,7 +130,9 @@ func (b *binder) walk(block ssa.Block, state ssa.State) ssa.State {
 			shown, statement = state, point.Statement
 		}
 		for _, note := range b.notesAt(v) {
-			state = d.Rebind(state, note.Piece, note.Value)
+			if !b.abandoned[note.Piece] {
+				state = d.Rebind(state, note.Piece, note.Value)
+			}
 			if note.Statement != point.Statement {
 				shown = state
 			}
@@ -209,6 +213,20 @@ func (g *grafter) graftDebug(call ssa.Value, body *Body) {
 	for _, b := range body.order {
 		for i, copied := range g.f.Block(g.blocks[b]).Insts {
 			graft.CopyPoint(g.callee.Block(b).Insts[i], copied)
+		}
+	}
+}
+
+// noteCopied is for a block that is about to be copied, whose values other blocks now read from variables.
+func (t *jumpThreader) noteCopied(b ssa.Block) {
+	if t.f.Debug == nil {
+		return
+	}
+	for _, v := range slices.Concat(t.f.Block(b).Params, t.f.Block(b).Insts) {
+		if int(v) < len(t.variables) && t.variables[v] != 0 {
+			t.f.AddVersions(v, t.variables[v]-1)
+		} else if t.f.Inst(v).Op != ssa.OpGetVar {
+			t.f.Distrust(v, ssa.AllBits)
 		}
 	}
 }

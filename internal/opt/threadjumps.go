@@ -53,7 +53,7 @@ func ThreadJumps(c *Context) {
 				c.Record.Decide("copied a block without its branch at position %d, which some ways there decide", f.OwnPos(f.Terminator(from)))
 			}
 		}
-		f.Redirect(thread.edge, t.copies[thread.onward])
+		f.Detour(thread.edge, t.copies[thread.onward])
 	}
 	c.Record.Add(jumpsThreaded, len(t.threads))
 	BuildSSA(c)
@@ -185,6 +185,9 @@ func (t *jumpThreader) passThroughVariables() {
 		}
 		t.keep(terminator)
 		t.end()
+		if t.copied.Has(int(b)) {
+			t.noteCopied(b)
+		}
 	}
 }
 
@@ -234,7 +237,6 @@ func (t *jumpThreader) copyBlock(onward ssa.Edge) ssa.Block {
 			in = ssa.Inst{Op: ssa.OpJump}
 		}
 		t.images[v] = t.insert(in)
-		f.Distrust(v, ssa.AllBits) // it no longer runs on every way
 	}
 	t.end()
 	t.operands = t.operands[:0]

@@ -29,6 +29,7 @@ type Debug struct {
 	nodes         []stateNode      // by State
 	ghosts        []Inst           // by Value, counting down from firstGhost
 	unreliable    map[Value]uint64 // the bits of a value that may differ from what the source computes
+	versions      map[Value]int32  // the piece that says which copy of a value has run
 	homes         map[Value]int32  // the variable at each address, when last settled
 }
 
@@ -72,8 +73,8 @@ type Variable struct {
 // Piece is some bytes of a variable, which a [State] binds to the low bytes of a value.
 type Piece struct {
 	Kind         PieceKind
-	Variable     int32
-	Var          Var // that holds it, unless it is an overlay
+	Variable     int32 // or NoVariable
+	Var          Var   // that holds it, unless it is an overlay
 	Offset, Size int64
 }
 
@@ -86,7 +87,11 @@ const (
 	Indirect                  // is bound by notes, to its address
 	Fragment                  // is split from a slot, and bound by each OpSetVar
 	Overlay                   // covers the variable's home and its other pieces, where it is bound
+	Version                   // is of no variable: each OpSetVar binds it to a copy of one value
 )
+
+// NoVariable is the absence of a variable.
+const NoVariable int32 = -1
 
 // Note binds a piece, or unbinds it with NoValue. A [Builder] drops most writes of variables, so they cannot serve.
 type Note struct {
@@ -112,7 +117,7 @@ type statement struct {
 
 // StartDebug gives debug information to a function that was just reset, and begins its [Prologue].
 func (f *Func) StartDebug(source any, pos Pos) {
-	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}}
+	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}, versions: map[Value]int32{}}
 	f.Debug.statements = []statement{NoStatement: {}, Prologue: {pos: pos}}
 }
 
@@ -186,23 +191,34 @@ func (d *Debug) PointOf(v Value) Point {
 // Meaning returns what computes a value that debug information names, which
 // may be in no block. It returns Unknown unless all the bits needed are right.
 func (f *Func) Meaning(v Value, needed uint64) (Value, *Inst) {
-	d := f.Debug
-	for v != NoValue && v != Unknown && d.unreliable[v]&needed == 0 {
-		if v <= firstGhost {
+	return f.MeaningWith(v, needed, func(int32) Value { return NoValue })
+}
+
+// maxVersions bounds how many copies of a value are followed.
+const maxVersions = 8
+
+// MeaningWith is Meaning at a place where bound gives the value of each piece.
+func (f *Func) MeaningWith(v Value, needed uint64, bound func(piece int32) Value) (Value, *Inst) {
+	d, last, followed := f.Debug, int32(-1), 0
+	for v != NoValue && v != Unknown && d.unreliable[v]&needed == 0 && followed < maxVersions {
+		switch piece, copied := d.versions[v]; {
+		case v <= firstGhost:
 			return v, &d.ghosts[firstGhost-v]
+		case copied && piece != last:
+			v, last = bound(piece), piece
+			followed++
+		case f.Insts[v].Op == OpAlias:
+			v = f.Insts[v].Args[0]
+		default:
+			return v, &f.Insts[v]
 		}
-		in := &f.Insts[v]
-		if in.Op != OpAlias {
-			return v, in
-		}
-		v = in.Args[0]
 	}
 	return Unknown, nil
 }
 
 // Mask returns the bits of its value that a piece reads.
 func (p *Piece) Mask() uint64 {
-	if p.Kind == Indirect || p.Size >= 8 {
+	if p.Kind == Indirect || p.Kind == Version || p.Size >= 8 {
 		return AllBits
 	}
 	return 1<<(8*p.Size) - 1
@@ -219,6 +235,6 @@ func (d *Debug) clone() *Debug {
 		Points: slices.Clone(d.Points), Scopes: slices.Clone(d.Scopes), Variables: slices.Clone(d.Variables),
 		Pieces: slices.Clone(d.Pieces), Notes: slices.Clone(d.Notes), Bound: d.Bound,
 		numStatements: d.numStatements, nodes: slices.Clone(d.nodes), ghosts: slices.Clone(d.ghosts),
-		unreliable: maps.Clone(d.unreliable), homes: d.homes,
+		unreliable: maps.Clone(d.unreliable), versions: maps.Clone(d.versions), homes: d.homes,
 	}
 }

@@ -5,9 +5,9 @@ import "github.com/honejit/hone/internal/dense"
 // This file has what a pass tells [Debug]. Each method does nothing in a function without it.
 //
 //   - A new instruction has no point, and counts as part of the one before it, unless it gets one by Inherit.
-//     A copy of a loop's body or of a block must not, since its variables hold other values.
 //   - A pass that lets a value differ from the source's, in bits that nothing reads, calls Distrust.
 //     [Func.Redirect] does so for the parameters that an edge no longer sets.
+//   - One that copies a block calls AddVersions or Distrust for each of its values.
 //   - One that makes an instruction run where the source would not have calls Disown, or Inherit.
 //   - One that removes a store calls DropStore, or Disown if memory stays the same.
 //     If it does neither, the variable that was stored to is not shown at all.
@@ -20,6 +20,19 @@ func (f *Func) Distrust(v Value, bits uint64) {
 	if f.Debug != nil {
 		f.Debug.unreliable[v] |= bits
 	}
+}
+
+// AddVersions says that v is one of several copies, of which a variable holds the one that ran last.
+func (f *Func) AddVersions(v Value, variable Var) {
+	d := f.Debug
+	if d == nil {
+		return
+	}
+	if _, again := d.versions[v]; again {
+		f.Distrust(v, AllBits)
+		return
+	}
+	d.versions[v] = d.AddPiece(Piece{Kind: Version, Variable: NoVariable, Var: variable})
 }
 
 // IsDistrusted reports whether any bits of v are.
@@ -74,7 +87,7 @@ func (f *Func) DropStore(store Value, lagging []Value) {
 // maxAddressSteps bounds the search for the variable that an address points into.
 const maxAddressSteps = 8
 
-// storedVariable returns the variable that a store plainly writes, or -1, and the offset if it is exact.
+// storedVariable returns the variable that a store plainly writes, or NoVariable, and the offset if it is exact.
 func (f *Func) storedVariable(store Value) (variable int32, offset int64, exact bool) {
 	in := &f.Insts[store]
 	address := in.Args[0]
@@ -89,12 +102,12 @@ func (f *Func) storedVariable(store Value) (variable int32, offset int64, exact 
 	return variable, offset, exact
 }
 
-// VariableAt returns the variable whose home is address, or -1. [Func.SettleDebug] finds the homes.
+// VariableAt returns the variable whose home is address, or NoVariable. [Func.SettleDebug] finds the homes.
 func (f *Func) VariableAt(address Value) int32 {
 	if variable, ok := f.Debug.homes[address]; ok {
 		return variable
 	}
-	return -1
+	return NoVariable
 }
 
 // SettleDebug catches up with the passes that have run. A variable is lost if a store to it has vanished without a word.

@@ -30,7 +30,9 @@ func (f *Func) GraftDebug(call Value, callee *Func, copies []Value) *DebugGraft 
 		d.AddScope(scope)
 	}
 	for _, piece := range from.Pieces {
-		piece.Variable += int32(len(d.Variables))
+		if piece.Variable != NoVariable {
+			piece.Variable += int32(len(d.Variables))
+		}
 		d.AddPiece(piece)
 	}
 	for _, variable := range from.Variables {

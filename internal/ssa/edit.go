@@ -26,7 +26,7 @@ func (f *Func) Redirect(e Edge, to Block) {
 	f.Detour(e, to)
 }
 
-// Detour is Redirect to a block that goes on to e's old target.
+// Detour is Redirect to a block that goes on to e's old target, or to a copy that [Func.AddVersions] knows of.
 func (f *Func) Detour(e Edge, to Block) {
 	f.detach(e)
 	f.attach(e, to)

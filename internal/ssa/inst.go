@@ -47,7 +47,7 @@ const (
 	FlagNoSignedWrap                     // of add, sub, mul and shl
 	FlagNoUnsignedWrap                   // likewise
 	FlagReadOnly                         // the memory loaded does not change while the function runs; of a call, that it writes none
-	FlagVolatile                         // the access is never removed, merged or reordered
+	FlagVolatile                         // the access is never removed, merged or reordered; the jump is not left out by layout
 	FlagLowByte                          // only the low 8 bits of this compare are read; the others hold anything
 
 	// FlagDereferenceable says that an access is valid wherever its operands are, whatever branches lead to it.

@@ -121,7 +121,7 @@ func (d *debuggee) declaration() {
 }
 
 func (d *debuggee) simple() {
-	switch kind := d.IntN(14); {
+	switch kind := d.IntN(16); {
 	case kind < 2 && len(d.functions) > 0 && d.loops < 2:
 		d.line("%s = %s(%s, %s, %s);", d.pick(d.places...), d.pick(d.functions...), d.expression(1), d.expression(0), d.expression(0))
 	case kind < 4:
@@ -135,6 +135,10 @@ func (d *debuggee) simple() {
 	case kind == 8:
 		x := d.pick(d.places...)
 		d.line("if (%s >= 0) {\nint %s = 1;\nif (%[1]s <= 9)\nsink = %[2]s;\n}", x, d.name("v"))
+	case kind == 9: // a branch that an earlier one decides
+		flag, x := d.name("v"), d.pick(d.places...)
+		d.line("int %s = 0;\nif (%s) {\nsink = 2;\n%s = %s;\n%[1]s = 1;\n}", flag, d.condition(), x, d.expression(0))
+		d.line("%s += 1;\nif (%s)\nsink = %[1]s;", x, flag)
 	case kind == 7:
 		twice := d.pick(d.places...)
 		d.line("%s = %s;\nsink = 1;\n%[1]s = %[3]s;", twice, d.expression(1), d.expression(1))

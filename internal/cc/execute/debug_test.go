@@ -87,6 +87,22 @@ func TestDebugger(t *testing.T) {
 	}
 }
 
+func TestDebuggerControlsUnoptimizedCode(t *testing.T) {
+	needToolchain(t)
+	program, err := compiler(hone).link(t, "-O0", "-g", "testdata/debug/declarations.c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := readFile(t, "testdata/debug/declarations.c")
+	line := 1 + strings.Count(text[:strings.Index(text, "continue;")], "\n")
+	interrogate(t, program, []question{
+		{fmt.Sprint("tbreak ", line), []string{fmt.Sprintf("line %d.", line)}},
+		{"continue", []string{"continue;"}},
+		{"set var odd = 40", []string{""}},
+		{"finish", []string{"= 42"}},
+	})
+}
+
 func verifyDWARF(t *testing.T, path string) {
 	output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "llvm-dwarfdump-19"), "--verify", path).CombinedOutput()
 	if err != nil || bytes.Contains(output, []byte("warning")) {

@@ -90,7 +90,8 @@ func TestDebuggerShowsNoWrongValue(t *testing.T) {
 			if shown := checkSightings(t, "-O0", common, byLine, lines); shown != 1 {
 				t.Errorf("-O0 shows only %.1f%% of the values", 100*shown)
 			}
-			if shown := checkSightings(t, "-O2", compiler(hone).trace(t, "-O2", source), groupByLine(slices.Concat(plain, reference)), lines); shown < leastShown {
+			registers := fmt.Sprint("allocate.registers=", (first+seed)%2*4) // every other program spills
+			if shown := checkSightings(t, "-O2", compiler(hone).trace(t, "-O2", "--set", registers, source), groupByLine(plain), lines); shown < leastShown {
 				t.Errorf("-O2 shows only %.0f%% of the values", 100*shown)
 			}
 			if t.Failed() {

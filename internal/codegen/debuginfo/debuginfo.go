@@ -105,7 +105,9 @@ func Describe(in *Input) *Func {
 	d := in.Source.Debug
 	pieces := make([][]int32, len(d.Variables))
 	for i, piece := range d.Pieces {
-		pieces[piece.Variable] = append(pieces[piece.Variable], int32(i))
+		if piece.Variable != ssa.NoVariable {
+			pieces[piece.Variable] = append(pieces[piece.Variable], int32(i))
+		}
 	}
 	for i := range d.Variables {
 		v := &d.Variables[i]

@@ -31,37 +31,31 @@ func findStays(in *Input) [][]stay {
 	r := stayRecorder{stays: make([][]stay, in.arrival(len(in.Arrivals)))}
 	r.update(0, t.atStart[0])
 	var block *mach.Block
-	for i, step := range in.Steps {
+	last := len(in.Steps) - 1
+	for i, step := range in.Steps[:last] {
+		record := func(offset uint32) {
+			if in.Steps[i+1].Offset > step.Offset {
+				r.update(offset, t.facts)
+			}
+		}
 		switch step.Kind {
 		case EnterBlock:
 			block = &f.Blocks[step.Index]
 			t.load(t.atStart[step.Index])
 		case LeaveBlock:
 			t.load(t.atEnd[step.Index])
-		case End:
-			r.update(step.Offset, nil)
-		default:
-			takesRoom := in.Steps[i+1].Offset > step.Offset
-			if takesRoom {
-				r.update(step.Offset, t.facts)
-			}
-			if step.Kind == Inst {
-				t.beginInst(&f.Insts[step.Index], block.Succs.Len() == 0 && step.Index == block.Insts.End-1)
-			} else {
-				t.beginMove(&f.Moves[step.Index])
-			}
-			// A step may be several instructions, and a caller is looked up by the last byte of its call.
-			if takesRoom {
-				r.update(step.Offset+1, t.facts)
-			}
-			t.endStep()
 		}
-		if step.Kind == EnterBlock || step.Kind == LeaveBlock {
-			if in.Steps[i+1].Offset > step.Offset {
-				r.update(step.Offset, t.facts)
-			}
+		record(step.Offset)
+		switch step.Kind {
+		case Inst:
+			t.beginInst(&f.Insts[step.Index], block.Succs.Len() == 0 && step.Index == block.Insts.End-1)
+		case BlockMove, EdgeMove:
+			t.beginMove(&f.Moves[step.Index])
 		}
+		record(step.Offset + 1) // a step may be several instructions, and a caller is looked up by the last byte of its call
+		t.endStep()
 	}
+	r.update(in.Steps[last].Offset, nil)
 	for c, stays := range r.stays {
 		r.stays[c] = longest(stays)
 	}

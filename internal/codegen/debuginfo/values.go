@@ -31,6 +31,10 @@ func (l *locator) withConstant(code OpCode, c int64) {
 	l.op(code, 0)
 }
 
+func (l *locator) meaning(v ssa.Value, needed uint64) (ssa.Value, *ssa.Inst) {
+	return l.Source.MeaningWith(v, needed, l.bound)
+}
+
 // placeOf returns a place that holds the value v, or NoLoc.
 func (l *locator) placeOf(v ssa.Value) mach.Loc {
 	if v < 0 {
@@ -63,7 +67,7 @@ func (l *locator) placeWith(c content) mach.Loc {
 
 // value appends the location of the bits of v that are needed, and reports whether there is one.
 func (l *locator) value(v ssa.Value, needed uint64) bool {
-	meant, in := l.Source.Meaning(v, needed)
+	meant, in := l.meaning(v, needed)
 	if meant == ssa.Unknown {
 		return false
 	}
@@ -100,7 +104,7 @@ func (l *locator) address(v ssa.Value, offset int64) bool {
 
 // push appends operations that leave v on the debugger's stack. The bits above its type are anything.
 func (l *locator) push(v ssa.Value) bool {
-	v, in := l.Source.Meaning(v, ssa.AllBits)
+	v, in := l.meaning(v, ssa.AllBits)
 	if v == ssa.Unknown || !in.Type.IsInt() {
 		return false
 	}
@@ -121,7 +125,7 @@ func (l *locator) pushExtended(v ssa.Value, signed bool) bool {
 	if !l.push(v) {
 		return false
 	}
-	_, in := l.Source.Meaning(v, 0)
+	_, in := l.meaning(v, 0)
 	l.extend(in.Type, signed)
 	return true
 }

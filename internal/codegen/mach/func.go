@@ -140,6 +140,7 @@ const (
 	ReadsFlags                     // moves before it must keep the condition flags
 	MayFault                       // a fault in its memory operand is a trap
 	Conditional                    // a terminator that goes to successor 0 if Cond holds, else to 1
+	Explicit                       // a jump that is emitted even if it leads to what comes next
 )
 
 // Operand is an instruction's use or definition of a virtual register.

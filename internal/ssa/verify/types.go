@@ -45,7 +45,7 @@ func legalFlags(op ssa.Op) (flags ssa.Flags) {
 		flags = ssa.FlagNoSignedWrap | ssa.FlagNoUnsignedWrap
 	case ssa.OpLoad, ssa.OpLoadSigned:
 		flags = ssa.FlagReadOnly | ssa.FlagVolatile
-	case ssa.OpStore:
+	case ssa.OpStore, ssa.OpJump:
 		flags = ssa.FlagVolatile
 	case ssa.OpCall, ssa.OpCallIndirect, ssa.OpIntrinsic:
 		flags = ssa.FlagReadOnly

@@ -16,6 +16,9 @@ type debugState struct {
 	pieces    map[ssa.Var]int32
 }
 
+// isPlain reports whether the code is to suit a debugger, whether or not there is debug information.
+func (l *lowerer) isPlain() bool { return l.unit.options.Plain && !l.object.Is(ast.AlwaysInline) }
+
 func (l *lowerer) startDebug() {
 	if !l.unit.options.Debug {
 		return

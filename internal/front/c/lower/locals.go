@@ -44,7 +44,7 @@ func (l *lowerer) homeOf(o *ast.Object) *home {
 }
 
 func (l *lowerer) needsMemory(o *ast.Object) bool {
-	if l.unit.options.InMemory && o.Name != "" && !o.Is(ast.Register) && !l.object.Is(ast.AlwaysInline) {
+	if l.isPlain() && o.Name != "" && !o.Is(ast.Register) {
 		return true
 	}
 	return o.Is(ast.AddressTaken) || o.Type.Qual&(types.Volatile|types.Atomic) != 0 || l.object.Body.CallsReturnsTwice

@@ -26,7 +26,7 @@ type Options struct {
 	Shared           bool           // -fPIC
 	FramePointers    bool           // -fno-omit-frame-pointer
 	Debug            bool           // -g
-	InMemory         bool           // -O0: named variables stay in the frame, where a debugger can always read and write them
+	Plain            bool           // -O0: named variables stay in the frame, and break, continue and goto take an instruction
 	Common           bool           // -fcommon
 	Visibility       ast.Visibility // -fvisibility
 }

@@ -71,8 +71,13 @@ func (l *lowerer) simpleStatement(s ast.Stmt) {
 }
 
 func (l *lowerer) leave(guards ast.Unwind, to ssa.Block) {
-	l.unwind(guards)
-	l.goTo(to)
+	if l.unwind(guards); !l.reachable() {
+		return
+	}
+	from := l.Block()
+	if l.Jump(to); l.isPlain() {
+		l.Func.Inst(l.Func.Terminator(from)).Flags = ssa.FlagVolatile
+	}
 }
 
 // label returns the block that starts at a label.

@@ -72,10 +72,23 @@ __attribute__((noinline)) int overwritten(int n) {
     return n;
 }
 
+__attribute__((noinline)) int counted(int n) {
+    int odd = 0;
+    for (int i = 0; i < n; i++) {
+        if (i % 2 == 0)
+            continue;
+        odd += one;
+        //> print i => 1
+        //> print odd => 0
+    }
+    return odd;
+}
+
 int main(void) {
     scopes(one);
     one = 1;
     memory(2 * one);
     one = 1;
-    return overwritten(3 * one) != 3;
+    overwritten(3 * one);
+    return counted(4 * one) != 2;
 }
