@@ -170,12 +170,7 @@ func (l *lowerer) atomicBuiltin(e *ast.Expr) value {
 // compareExchangeThrough writes to expected only on failure: after a success it may belong to another thread.
 func (l *lowerer) compareExchangeThrough(t *types.Type, at, expected ssa.Address, desired value) ssa.Value {
 	found, stored := l.compareExchange(t, at, l.load(t, expected), desired)
-	failed, end := l.Func.NewBlock(), l.Func.NewBlock()
-	l.fork(stored, end, failed)
-	if l.enter(failed) {
-		l.store(t, expected, found)
-	}
-	l.resume(end)
+	l.rarely(l.not(stored), func() { l.store(t, expected, found) })
 	return stored
 }
 

@@ -32,17 +32,21 @@ func (l *lowerer) complexArithmetic(op ast.Op, t *types.Type, x, y value) value 
 	a, b := l.parts(t, x)
 	c, d := l.parts(t, y)
 	do := func(op ast.Op, x, y value) value { return l.arithmetic(op, part, x, y) }
+	byLibrary := func(r routine) value {
+		return l.callRoutine(r.of(part), t, typed{part, a}, typed{part, b}, typed{part, c}, typed{part, d})
+	}
 	switch {
 	case op == ast.Add || op == ast.Sub:
 		return l.makeComplex(t, do(op, a, c), do(op, b, d))
-	case part.IsFloat(): // the library gets infinities and the range right
-		routine := multiplyComplex.of(part)
-		if op == ast.Div {
-			routine = divideComplex.of(part)
-		}
-		return l.callRoutine(routine, t, typed{part, a}, typed{part, b}, typed{part, c}, typed{part, d})
 	case op == ast.Mul:
-		return l.makeComplex(t, do(ast.Sub, do(op, a, c), do(op, b, d)), do(ast.Add, do(op, a, d), do(op, b, c)))
+		re, im := do(ast.Sub, do(op, a, c), do(op, b, d)), do(ast.Add, do(op, a, d), do(op, b, c))
+		product := l.makeComplex(t, re, im)
+		if part.IsFloat() { // the library finds the infinities that have become NaNs
+			l.rarely(l.compare(ast.Ne, part, re, re), func() { l.store(t, product.at, byLibrary(multiplyComplex)) })
+		}
+		return product
+	case part.IsFloat(): // the textbook formula overflows too soon
+		return byLibrary(divideComplex)
 	}
 	norm := do(ast.Add, do(ast.Mul, c, c), do(ast.Mul, d, d))
 	re, im := do(ast.Add, do(ast.Mul, a, c), do(ast.Mul, b, d)), do(ast.Sub, do(ast.Mul, b, c), do(ast.Mul, a, d))

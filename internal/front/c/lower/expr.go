@@ -87,6 +87,10 @@ func (l *lowerer) evalInto(to ssa.Address, e *ast.Expr) {
 }
 
 func (l *lowerer) evalRead(e, from *ast.Expr) value {
+	if from.Op == ast.Var && from.Object().Storage == ast.Auto && formOf(from.Type) == formScalar {
+		l.setPos(e.Pos)
+		return l.readLocal(from.Object())
+	}
 	p := l.place(from)
 	l.setPos(e.Pos)
 	return l.read(p)

@@ -151,6 +151,17 @@ func (l *lowerer) branchExpecting(e *ast.Expr, holds bool, yes, no ssa.Block) {
 	l.goTo(unlikely)
 }
 
+// rarely appends code that runs only if cond is not zero, which it seldom is.
+func (l *lowerer) rarely(cond ssa.Value, emit func()) {
+	cold, end := l.Func.NewBlock(), l.Func.NewBlock()
+	l.Func.Block(cold).Cold = true
+	l.fork(cond, cold, end)
+	if l.enter(cold) {
+		emit()
+	}
+	l.resume(end)
+}
+
 // truth evaluates a condition to the i32 1 or 0.
 func (l *lowerer) truth(e *ast.Expr) ssa.Value {
 	e = withoutWidening(e)

@@ -33,6 +33,7 @@ type progress struct {
 	object    *ast.Object
 	result    crossing
 	frameSize int64
+	changes   int // counts the assignments, and the starts and ends of statements
 	debug     debugState
 
 	breakTo, continueTo ssa.Block

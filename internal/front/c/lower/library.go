@@ -106,14 +106,9 @@ func (l *lowerer) squareRoot(e *ast.Expr) value {
 	if l.unit.options.NoMathErrno {
 		return scalar(l.Unary(ssa.OpFSqrt, x))
 	}
-	result, negative, end := l.newPlace(e.Type), l.Func.NewBlock(), l.Func.NewBlock()
-	l.Func.Block(negative).Cold = true
+	result := l.newPlace(e.Type)
 	l.write(result, scalar(l.Unary(ssa.OpFSqrt, x)))
-	l.fork(l.Compare(ssa.FLt, x, l.like(x, 0)), negative, end)
-	if l.enter(negative) {
-		l.write(result, l.callLibrary(e, scalar(x)))
-	}
-	l.resume(end)
+	l.rarely(l.Compare(ssa.FLt, x, l.like(x, 0)), func() { l.write(result, l.callLibrary(e, scalar(x))) })
 	return l.read(result)
 }
 

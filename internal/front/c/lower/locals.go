@@ -16,6 +16,15 @@ type home struct {
 	variable ssa.Var
 	slot     ssa.Slot
 	address  ssa.Value
+
+	loaded   ssa.Value
+	loadedAt moment
+}
+
+// moment is a stretch of a block in which no statement begins or ends, and nothing is assigned.
+type moment struct {
+	block   ssa.Block
+	changes int
 }
 
 type homeKind uint8
@@ -44,10 +53,25 @@ func (l *lowerer) homeOf(o *ast.Object) *home {
 }
 
 func (l *lowerer) needsMemory(o *ast.Object) bool {
-	if l.isPlain() && o.Name != "" && !o.Is(ast.Register) {
-		return true
-	}
+	return l.isPlain() && o.Name != "" && !o.Is(ast.Register) || l.changesUnseen(o)
+}
+
+// changesUnseen reports whether anything but an assignment by name may change a variable.
+func (l *lowerer) changesUnseen(o *ast.Object) bool {
 	return o.Is(ast.AddressTaken) || o.Type.Qual&(types.Volatile|types.Atomic) != 0 || l.object.Body.CallsReturnsTwice
+}
+
+// readLocal reads a scalar variable. One that is in memory only for a debugger's sake
+// is loaded once between two changes, so that idioms such as a rotate still show.
+func (l *lowerer) readLocal(o *ast.Object) value {
+	p, h := l.local(o), l.homeOf(o)
+	if p.inVariable || l.changesUnseen(o) {
+		return l.read(p)
+	}
+	if now := (moment{l.Block(), l.changes}); h.loaded == ssa.NoValue || h.loadedAt != now {
+		h.loaded, h.loadedAt = l.read(p).low, now
+	}
+	return scalar(h.loaded)
 }
 
 // variableAlign adds the ABI's rule for large arrays to a variable's alignment.

@@ -179,6 +179,7 @@ func (l *lowerer) read(p place) value {
 
 // write stores v at p, and returns what p then holds.
 func (l *lowerer) write(p place, v value) value {
+	l.changes++
 	switch {
 	case p.vector != nil:
 		l.writeLane(p, v)

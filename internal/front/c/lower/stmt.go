@@ -14,6 +14,7 @@ func (l *lowerer) statement(s ast.Stmt) {
 		return
 	}
 	l.setPos(s.Position())
+	l.changes++
 	switch s := s.(type) {
 	case *ast.Block:
 		outer := l.enterScope(s)
@@ -41,6 +42,7 @@ func (l *lowerer) statement(s ast.Stmt) {
 			l.simpleStatement(s)
 		}
 	}
+	l.changes++
 }
 
 func (l *lowerer) statements(b *ast.Block) {

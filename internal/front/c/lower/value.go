@@ -41,7 +41,7 @@ func formOf(t *types.Type) form {
 	case types.Struct, types.Union, types.Array, types.Complex, types.LongDouble:
 		return formMemory
 	case types.Vector:
-		if t.Size() != vectorSize {
+		if t.Size() != vectorSize || t.Elem.IsFloat() && t.Len == 1 { // the ABI has these in memory
 			return formMemory
 		}
 	}

@@ -26,7 +26,7 @@ func (m *image) apply(e entry) {
 	case e.Value == nil:
 		m.clear(e.Offset, e.cleared)
 	case m.failed:
-	case e.Offset+initSize(e.Init) > MaxImage && (e.Value.Op != ast.Const || !isZero(e.Value) || e.BitField != nil):
+	case e.Offset > MaxImage-initSize(e.Init) && (e.Value.Op != ast.Const || !isZero(e.Value) || e.BitField != nil):
 		m.parser.errorf(e.Value.Pos, "initialized data is larger than %d bytes", MaxImage)
 		m.failed = true
 	case e.BitField != nil && e.Value.Op == ast.Const:

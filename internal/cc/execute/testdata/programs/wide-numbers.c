@@ -49,6 +49,7 @@ int main(void) {
     double _Complex z = CMPLX(1, -zero), w = CMPLX(huge, 2);
     PARTS(zero + z), PARTS(z + zero), PARTS(zero - w), PARTS(zero - -z), PARTS(w * 3), PARTS(3 * w), PARTS(w / 2), PARTS(z *= 2);
     PARTS(0.0 - 0.0i), PARTS(0.0 + -0.0i), PARTS(-0.0i * 2);
+    CHECK(__builtin_isinf(creal(CMPLX(huge, huge) * z)));
     SHOW("mixed");
     return 0;
 }
