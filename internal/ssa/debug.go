@@ -113,12 +113,13 @@ type statement struct {
 	first Value // the next value, when it began
 	pos   Pos
 	scope int32
+	opens Block // that it is the first thing in, or NoBlock
 }
 
 // StartDebug gives debug information to a function that was just reset, and begins its [Prologue].
 func (f *Func) StartDebug(source any, pos Pos) {
 	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}, versions: map[Value]int32{}}
-	f.Debug.statements = []statement{NoStatement: {}, Prologue: {pos: pos}}
+	f.Debug.statements = []statement{NoStatement: {opens: NoBlock}, Prologue: {pos: pos}}
 }
 
 // AddScope adds a scope, and returns its number.
@@ -136,8 +137,12 @@ func appended[T any](list *[]T, x T) int32 {
 }
 
 // BeginStatement says that the instructions built from now on are those of another statement.
-func (f *Func) BeginStatement(pos Pos, scope int32) {
-	f.Debug.statements = append(f.Debug.statements, statement{Value(len(f.Insts)), pos, scope})
+func (b *Builder) BeginStatement(pos Pos, scope int32) {
+	f, opens := b.Func, NoBlock
+	if len(f.Blocks[b.block].Insts) == 0 {
+		opens = b.block
+	}
+	f.Debug.statements = append(f.Debug.statements, statement{Value(len(f.Insts)), pos, scope, opens})
 }
 
 // Bind notes that a piece holds v, from the next instruction that is built.
@@ -177,7 +182,36 @@ func (f *Func) FinishDebug() {
 		}
 		d.Points[v] = point
 	}
+	f.placeQuietJumps()
 	d.numStatements, d.statements = Statement(len(d.statements)), nil
+}
+
+// maxQuietJumps bounds the search for the statement that a jump leads to.
+const maxQuietJumps = 16
+
+// placeQuietJumps moves each jump that only joins ways to the line that comes
+// next. The statement that was built before it may not have run.
+func (f *Func) placeQuietJumps() {
+	d := f.Debug
+	opening := make([]*statement, len(f.Blocks))
+	for i := range slices.Backward(d.statements) {
+		if s := &d.statements[i]; s.opens != NoBlock {
+			opening[s.opens] = s
+		}
+	}
+	endsQuietly := func(b Block) bool {
+		return len(f.Blocks[b].Succs) == 1 && d.Points[f.Terminator(b)].Quiet
+	}
+	for b := range Block(len(f.Blocks)) {
+		next := b
+		for i := 0; i < maxQuietJumps && endsQuietly(next); i++ {
+			if next = f.Edges[f.Blocks[next].Succs[0]].To; opening[next] != nil {
+				point := &d.Points[f.Terminator(b)]
+				point.Pos, point.Scope = opening[next].pos, opening[next].scope
+				break
+			}
+		}
+	}
 }
 
 // PointOf returns the point of an instruction.

@@ -58,7 +58,7 @@ func (l *lowerer) enterScope(b *ast.Block) (outer int32) {
 // beginStatement marks a place for the debugger to stop at. With no position, it only ends the last.
 func (l *lowerer) beginStatement(pos token.Pos) {
 	if l.Func.Debug != nil && l.Block() != ssa.NoBlock {
-		l.Func.BeginStatement(ssa.Pos(pos), l.debug.scope)
+		l.BeginStatement(ssa.Pos(pos), l.debug.scope)
 	}
 }
 
