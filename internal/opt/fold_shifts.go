@@ -11,6 +11,9 @@ func (p *folder) stripCount(in *ssa.Inst) {
 }
 
 func (p *folder) foldShift(in *ssa.Inst) ssa.Value {
+	if x := in.Args[0]; p.is(x, 0) || p.is(x, in.Type.Mask()) && in.Op != ssa.OpShl && in.Op != ssa.OpLShr {
+		return x
+	}
 	p.stripCount(in)
 	if in.Op == ssa.OpAShr && p.known.Of(in.Args[0]).NonNegative(in.Type) {
 		in.Op = ssa.OpLShr
