@@ -29,6 +29,7 @@ type Debug struct {
 	nodes         []stateNode      // by State
 	ghosts        []Inst           // by Value, counting down from firstGhost
 	unreliable    map[Value]uint64 // the bits of a value that may differ from what the source computes
+	versions      map[Value]int32  // the piece that says which copy of a value has run
 	homes         map[Value]int32  // the variable at each address, when last settled
 }
 
@@ -72,8 +73,8 @@ type Variable struct {
 // Piece is some bytes of a variable, which a [State] binds to the low bytes of a value.
 type Piece struct {
 	Kind         PieceKind
-	Variable     int32
-	Var          Var // that holds it, unless it is an overlay
+	Variable     int32 // or NoVariable
+	Var          Var   // that holds it, unless it is an overlay
 	Offset, Size int64
 }
 
@@ -86,7 +87,11 @@ const (
 	Indirect                  // is bound by notes, to its address
 	Fragment                  // is split from a slot, and bound by each OpSetVar
 	Overlay                   // covers the variable's home and its other pieces, where it is bound
+	Version                   // is of no variable: each OpSetVar binds it to a copy of one value
 )
+
+// NoVariable is the absence of a variable.
+const NoVariable int32 = -1
 
 // Note binds a piece, or unbinds it with NoValue. A [Builder] drops most writes of variables, so they cannot serve.
 type Note struct {
@@ -108,12 +113,13 @@ type statement struct {
 	first Value // the next value, when it began
 	pos   Pos
 	scope int32
+	opens Block // that it is the first thing in, or NoBlock
 }
 
 // StartDebug gives debug information to a function that was just reset, and begins its [Prologue].
 func (f *Func) StartDebug(source any, pos Pos) {
-	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}}
-	f.Debug.statements = []statement{NoStatement: {}, Prologue: {pos: pos}}
+	f.Debug = &Debug{Scopes: []Scope{{Source: source}}, nodes: make([]stateNode, 1), unreliable: map[Value]uint64{}, versions: map[Value]int32{}}
+	f.Debug.statements = []statement{NoStatement: {opens: NoBlock}, Prologue: {pos: pos}}
 }
 
 // AddScope adds a scope, and returns its number.
@@ -131,8 +137,12 @@ func appended[T any](list *[]T, x T) int32 {
 }
 
 // BeginStatement says that the instructions built from now on are those of another statement.
-func (f *Func) BeginStatement(pos Pos, scope int32) {
-	f.Debug.statements = append(f.Debug.statements, statement{Value(len(f.Insts)), pos, scope})
+func (b *Builder) BeginStatement(pos Pos, scope int32) {
+	f, opens := b.Func, NoBlock
+	if len(f.Blocks[b.block].Insts) == 0 {
+		opens = b.block
+	}
+	f.Debug.statements = append(f.Debug.statements, statement{Value(len(f.Insts)), pos, scope, opens})
 }
 
 // Bind notes that a piece holds v, from the next instruction that is built.
@@ -172,7 +182,36 @@ func (f *Func) FinishDebug() {
 		}
 		d.Points[v] = point
 	}
+	f.placeQuietJumps()
 	d.numStatements, d.statements = Statement(len(d.statements)), nil
+}
+
+// maxQuietJumps bounds the search for the statement that a jump leads to.
+const maxQuietJumps = 16
+
+// placeQuietJumps moves each jump that only joins ways to the line that comes
+// next. The statement that was built before it may not have run.
+func (f *Func) placeQuietJumps() {
+	d := f.Debug
+	opening := make([]*statement, len(f.Blocks))
+	for i := range slices.Backward(d.statements) {
+		if s := &d.statements[i]; s.opens != NoBlock {
+			opening[s.opens] = s
+		}
+	}
+	endsQuietly := func(b Block) bool {
+		return len(f.Blocks[b].Succs) == 1 && d.Points[f.Terminator(b)].Quiet
+	}
+	for b := range Block(len(f.Blocks)) {
+		next := b
+		for i := 0; i < maxQuietJumps && endsQuietly(next); i++ {
+			if next = f.Edges[f.Blocks[next].Succs[0]].To; opening[next] != nil {
+				point := &d.Points[f.Terminator(b)]
+				point.Pos, point.Scope = opening[next].pos, opening[next].scope
+				break
+			}
+		}
+	}
 }
 
 // PointOf returns the point of an instruction.
@@ -186,23 +225,34 @@ func (d *Debug) PointOf(v Value) Point {
 // Meaning returns what computes a value that debug information names, which
 // may be in no block. It returns Unknown unless all the bits needed are right.
 func (f *Func) Meaning(v Value, needed uint64) (Value, *Inst) {
-	d := f.Debug
-	for v != NoValue && v != Unknown && d.unreliable[v]&needed == 0 {
-		if v <= firstGhost {
+	return f.MeaningWith(v, needed, func(int32) Value { return NoValue })
+}
+
+// maxVersions bounds how many copies of a value are followed.
+const maxVersions = 8
+
+// MeaningWith is Meaning at a place where bound gives the value of each piece.
+func (f *Func) MeaningWith(v Value, needed uint64, bound func(piece int32) Value) (Value, *Inst) {
+	d, last, followed := f.Debug, int32(-1), 0
+	for v != NoValue && v != Unknown && d.unreliable[v]&needed == 0 && followed < maxVersions {
+		switch piece, copied := d.versions[v]; {
+		case v <= firstGhost:
 			return v, &d.ghosts[firstGhost-v]
+		case copied && piece != last:
+			v, last = bound(piece), piece
+			followed++
+		case f.Insts[v].Op == OpAlias:
+			v = f.Insts[v].Args[0]
+		default:
+			return v, &f.Insts[v]
 		}
-		in := &f.Insts[v]
-		if in.Op != OpAlias {
-			return v, in
-		}
-		v = in.Args[0]
 	}
 	return Unknown, nil
 }
 
 // Mask returns the bits of its value that a piece reads.
 func (p *Piece) Mask() uint64 {
-	if p.Kind == Indirect || p.Size >= 8 {
+	if p.Kind == Indirect || p.Kind == Version || p.Size >= 8 {
 		return AllBits
 	}
 	return 1<<(8*p.Size) - 1
@@ -219,6 +269,6 @@ func (d *Debug) clone() *Debug {
 		Points: slices.Clone(d.Points), Scopes: slices.Clone(d.Scopes), Variables: slices.Clone(d.Variables),
 		Pieces: slices.Clone(d.Pieces), Notes: slices.Clone(d.Notes), Bound: d.Bound,
 		numStatements: d.numStatements, nodes: slices.Clone(d.nodes), ghosts: slices.Clone(d.ghosts),
-		unreliable: maps.Clone(d.unreliable), homes: d.homes,
+		unreliable: maps.Clone(d.unreliable), versions: maps.Clone(d.versions), homes: d.homes,
 	}
 }

@@ -16,6 +16,9 @@ type debugState struct {
 	pieces    map[ssa.Var]int32
 }
 
+// isPlain reports whether the code is to suit a debugger, whether or not there is debug information.
+func (l *lowerer) isPlain() bool { return l.unit.options.Plain && !l.object.Is(ast.AlwaysInline) }
+
 func (l *lowerer) startDebug() {
 	if !l.unit.options.Debug {
 		return
@@ -55,7 +58,7 @@ func (l *lowerer) enterScope(b *ast.Block) (outer int32) {
 // beginStatement marks a place for the debugger to stop at. With no position, it only ends the last.
 func (l *lowerer) beginStatement(pos token.Pos) {
 	if l.Func.Debug != nil && l.Block() != ssa.NoBlock {
-		l.Func.BeginStatement(ssa.Pos(pos), l.debug.scope)
+		l.BeginStatement(ssa.Pos(pos), l.debug.scope)
 	}
 }
 

@@ -14,6 +14,7 @@ func (l *lowerer) statement(s ast.Stmt) {
 		return
 	}
 	l.setPos(s.Position())
+	l.changes++
 	switch s := s.(type) {
 	case *ast.Block:
 		outer := l.enterScope(s)
@@ -41,6 +42,7 @@ func (l *lowerer) statement(s ast.Stmt) {
 			l.simpleStatement(s)
 		}
 	}
+	l.changes++
 }
 
 func (l *lowerer) statements(b *ast.Block) {
@@ -71,8 +73,13 @@ func (l *lowerer) simpleStatement(s ast.Stmt) {
 }
 
 func (l *lowerer) leave(guards ast.Unwind, to ssa.Block) {
-	l.unwind(guards)
-	l.goTo(to)
+	if l.unwind(guards); !l.reachable() {
+		return
+	}
+	from := l.Block()
+	if l.Jump(to); l.isPlain() {
+		l.Func.Inst(l.Func.Terminator(from)).Flags = ssa.FlagVolatile
+	}
 }
 
 // label returns the block that starts at a label.
