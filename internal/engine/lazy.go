@@ -33,7 +33,7 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 	}
 	options.Platform = mode.Platform()
 	l := &lazyCode{first: make([]job, unit.NumFuncs())}
-	l.linker.init(heap, unit, compile.EncodingOf(options.Platform))
+	l.init(heap, unit, compile.EncodingOf(options.Platform))
 	if tiersKnob.On(options.Settings) && options.Level == compile.O2 {
 		l.tiers, options.Counts = newTiers(unit, options), l.counts
 	}

@@ -27,6 +27,9 @@ const (
 	resolveRequest = abi.ResolveRequest
 )
 
+// Only assembly reads resolveRequest.
+const _ = resolveRequest
+
 // resolveAddress is filled in by the assembler.
 var resolveAddress uint64
 
