@@ -5,10 +5,9 @@ import "github.com/honejit/hone/internal/dense"
 // This file has what a pass tells [Debug]. Each method does nothing in a function without it.
 //
 //   - A new instruction has no point, and counts as part of the one before it, unless it gets one by Inherit.
-//     A copy of a loop's body or of a block must not, since its variables hold other values: it calls NoteCopy.
 //   - A pass that lets a value differ from the source's, in bits that nothing reads, calls Distrust.
 //     [Func.Redirect] does so for the parameters that an edge no longer sets.
-//   - One that copies a block calls AddVersions or Distrust for each of its values.
+//   - One that copies a block calls AddVersions or NoteCopy for each of its values.
 //   - One that makes an instruction run where the source would not have calls Disown, or Inherit.
 //   - One that removes a store calls DropStore, or Disown if memory stays the same.
 //     If it does neither, the variable that was stored to is not shown at all.
