@@ -7,6 +7,9 @@ func (f *Func) check(values ...Value) bool {
 	if f == nil || !f.module.isOpen() {
 		return false
 	}
+	if f.self != f {
+		return f.module.fail("the Func was copied; pass a pointer to it")
+	}
 	if f.fn.Host != nil {
 		return f.module.fail("%s is written in Go, and has no body to build", f.fn.IR.Name)
 	}

@@ -10,6 +10,7 @@ const maxFrame = 256 << 10
 
 // Func is a function of a module, and the builder of its body.
 type Func struct {
+	self     *Func // to tell a copy
 	module   *Module
 	fn       built.Func
 	emit     built.Emitter
@@ -32,7 +33,7 @@ func (m *Module) Func(name string, result Type, params ...Type) *Func {
 
 func (m *Module) declare(name string, result Type, params []Type, allowed built.Class) *Func {
 	f := &Func{module: m, live: true, closed: make([]bool, 1, 8)}
-	if !m.isOpen() || !f.checkType("the result", result.t, built.Plain) || !f.reserve(result.t) {
+	if f.self = f; !m.isOpen() || !f.checkType("the result", result.t, built.Plain) || !f.reserve(result.t) {
 		return f
 	}
 	f.fn.Result, f.fn.Params = result.t, make([]*built.Type, len(params))

@@ -25,6 +25,8 @@ func inBranch(f *ir.Func, build func() ir.Value) (v ir.Value) {
 	return v
 }
 
+func copyOf[T any](original *T) *T { return new(*original) }
+
 func nothing(context.Context) (struct{}, error) { return struct{}{}, nil }
 
 func TestMisuseNamesTheCallAndItsLine(t *testing.T) {
@@ -77,6 +79,8 @@ func TestMisuseNamesTheCallAndItsLine(t *testing.T) {
 		{thisLine(), "Func.Var", "refers to itself", func() { f.Var(ir.TypeOf[endless]()) }},
 		{thisLine(), "Func.Var", "refers to itself", func() { f.Var(ir.TypeOf[linked]()) }},
 		{thisLine(), "Func.Var", "malformed or taken", func() { f.Var(ir.StructOf(ir.Field{Type: ir.Int})) }},
+		{thisLine(), "Func.Trap", "Func was copied", func() { copyOf(f).Trap() }},
+		{thisLine(), "Module.Finish", "Module was copied", func() { m = copyOf(m); _ = m.Finish() }},
 		{thisLine(), "Func.Trap", "written in Go", func() { ir.Host0(m, "g", nothing).Trap() }},
 		{thisLine(), "Host0", "is nil", func() { ir.Host0[int](m, "g", nil) }},
 		{thisLine(), "Host1", "string, not a type without pointers", func() { ir.Host1[string, int](m, "g", nil) }},

@@ -32,6 +32,7 @@ func (m *Module) Finish() error {
 	if m == nil {
 		return here().errorf("the module is nil")
 	}
+	m.checkOriginal()
 	return m.state().Finish()
 }
 
@@ -60,10 +61,14 @@ func Parse(text string) (*Module, error) {
 
 // isOpen reports whether building may go on.
 func (m *Module) isOpen() bool {
-	if m == nil || m.state().Err() != nil {
+	if m == nil || m.state().Err() != nil || !m.checkOriginal() {
 		return false
 	}
 	return !m.state().Finished() || m.fail("the module is finished")
+}
+
+func (m *Module) checkOriginal() bool {
+	return !m.state().IsCopy() || m.fail("the Module was copied; pass a pointer to it")
 }
 
 // fail records a mistake in the call that is being made, and returns false.

@@ -18,6 +18,7 @@ type Module struct {
 	funcs  []*Func // by symbol
 	byName map[string]*Func
 	err    error
+	self   *Module // once it has a function
 
 	finishing sync.Once
 	finished  bool
@@ -75,12 +76,15 @@ func (m *Module) Add(f *Func) bool {
 		return false
 	}
 	if m.byName == nil {
-		m.byName = map[string]*Func{}
+		m.byName, m.self = map[string]*Func{}, m
 	}
 	f.Symbol = ssa.Symbol(len(m.funcs))
 	m.funcs, m.byName[f.IR.Name] = append(m.funcs, f), f
 	return true
 }
+
+// IsCopy reports whether m was copied from a module that had functions, which still belong to that one.
+func (m *Module) IsCopy() bool { return m.self != nil && m.self != m }
 
 // Funcs returns the functions, by symbol.
 func (m *Module) Funcs() []*Func { return m.funcs }
