@@ -56,6 +56,12 @@ func loops() *ir.Module {
 	f.For(f.Const(0), f.Len(f.Param(0)), func(i ir.Value) { f.Set(total, f.Call(step, total, f.Index(f.Param(0), i))) })
 	f.Return(total)
 
+	// No float can lie where an integer does, so the load and the conversion leave the loop.
+	f = m.Func("broadcast_float", ir.Void, ir.SliceOf(ir.Float64), ir.SliceOf(ir.Int64))
+	f.For(f.Const(0), f.Len(f.Param(0)), func(i ir.Value) {
+		f.Set(f.Index(f.Param(0), i), f.Convert(ir.Float64, f.Index(f.Param(1), f.Const(0))))
+	})
+
 	f = m.Func("local_struct", ir.Int, ir.Int)
 	point := f.Var(ir.TypeOf[struct{ X, Y int }]())
 	f.For(f.Const(0), f.Param(0), func(i ir.Value) {
@@ -132,5 +138,12 @@ func TestLoopsAgreeWithGo(t *testing.T) {
 		wantError(t, errorOf(stirred(ctx, nil, 8, seed)), jit.TrapOutOfRange)
 		wantEqual(t, must(must(jit.Func1[[]int32, int32](p, "fold"))(ctx, []int32{1, 10, 100})), 91)
 		wantEqual(t, must(must(jit.Func1[int, int](p, "local_struct"))(ctx, 6)), -3)
+
+		var floats [3]float64
+		broadcast := must(jit.Func2[[]float64, []int64, jit.Void](p, "broadcast_float"))
+		must(broadcast(ctx, nil, nil))
+		must(broadcast(ctx, floats[:2], []int64{4}))
+		wantError(t, errorOf(broadcast(ctx, floats[:], nil)), jit.TrapOutOfRange)
+		wantEqual(t, floats, [3]float64{4, 4, 0})
 	})
 }
