@@ -201,6 +201,7 @@ func (c *cloner) apply(s saving, plan clonePlan, front ssa.Block) (exposes bool)
 	case ssa.OpTrapIf:
 		unlist(f, s.value)
 		c.record.Count(loopChecksSaved)
+		return true
 	case ssa.OpPoll:
 		if unlist(f, s.value); c.Data[plan.loop].Parent == analysis.Body {
 			appendBeforeEnd(f, front, s.value) // as there is no outer loop to poll
