@@ -19,7 +19,7 @@ func cloned(t *testing.T, source string) (before, after *ssa.Func) {
 		t.Fatal(err)
 	}
 	c, f := newContext(t, "clone-loops.min-per-call-ratio=0"), funcs[0].Clone()
-	if run(t, c, f, "clone-loops"); metricValue(c, "loops_cloned") != 1 {
+	if run(t, c, f, "clone-loops"); metric(t, c.Record, "loops_cloned") != 1 {
 		t.Fatalf("not cloned:\n%s", source)
 	}
 	return funcs[0], f

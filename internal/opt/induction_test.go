@@ -75,7 +75,7 @@ func TestReducedAddressesAreTheSame(t *testing.T) {
 			t.Fatalf("seed %d: %v %s", seed, err, diff)
 		}
 	}
-	if n := metricValue(c, "counters_widened"); n < 500 {
+	if n := metric(t, c.Record, "counters_widened"); n < 500 {
 		t.Errorf("only %d counters were widened", n)
 	}
 }

@@ -1,7 +1,6 @@
 package opt_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/honejit/hone/internal/opt"
@@ -82,9 +81,4 @@ func run(t testing.TB, c *opt.Context, f *ssa.Func, names ...string) {
 			}
 		}
 	}
-}
-
-func metricValue(c *opt.Context, name string) int {
-	metrics := tuning.Metrics()
-	return c.Record.Value(metrics[slices.IndexFunc(metrics, func(m *tuning.Metric) bool { return m.Name == name })])
 }
