@@ -166,3 +166,15 @@ func TestArgumentsStayAliveAndInPlace(t *testing.T) {
 		runtime.KeepAlive(fn)
 	})
 }
+
+// A float maximum may read its operand from memory only if nothing else needs that load.
+func TestComparedLoadWithAnotherUse(t *testing.T) {
+	var m ir.Module
+	f := m.Func("f", ir.Float32, ir.Float32, ir.PointerTo(ir.Float32))
+	y := f.Get(f.Deref(f.Param(1)))
+	x := f.Sub(f.Param(0), y)
+	f.Return(f.Select(f.Gt(x, y), x, y))
+	inEachMode(t, &m, func(t *testing.T, p *jit.Program) {
+		wantEqual(t, must(must(jit.Func2[float32, *float32, float32](p, "f"))(t.Context(), 10, new(float32(3)))), 7)
+	})
+}

@@ -49,7 +49,7 @@ type selected struct {
 	// it by the negated Value, and those names are replaced at the end.
 	vreg     mach.VReg
 	epoch    int32 // equal for two instructions of a block with no effect between them
-	uses     uint8 // stops counting at 2
+	uses     uint8 // stops counting at 3
 	needed   bool
 	readWide bool // in the C convention: its upper half may matter
 	sunk     bool // another instruction has taken over its effect
@@ -100,7 +100,7 @@ func (s *Selector) survey() {
 	s.values = dense.Zeroed(s.values, len(f.Insts))
 	count := func(operands []ssa.Value) {
 		for _, x := range operands {
-			s.values[x].uses = min(s.values[x].uses, 1) + 1
+			s.values[x].uses = min(s.values[x].uses, 2) + 1
 		}
 	}
 	var epoch int32
