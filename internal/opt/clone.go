@@ -72,6 +72,7 @@ func CloneLoops(c *Context) {
 		}
 	}
 	c.copier.finish(c)
+	TidyUp(c)
 }
 
 type cloner struct {

@@ -216,17 +216,3 @@ func (g *grafter) graftDebug(call ssa.Value, body *Body) {
 		}
 	}
 }
-
-// noteCopied is for a block that is about to be copied, whose values other blocks now read from variables.
-func (t *jumpThreader) noteCopied(b ssa.Block) {
-	if t.f.Debug == nil {
-		return
-	}
-	for _, v := range slices.Concat(t.f.Block(b).Params, t.f.Block(b).Insts) {
-		if int(v) < len(t.variables) && t.variables[v] != 0 {
-			t.f.AddVersions(v, t.variables[v]-1)
-		} else if t.f.Inst(v).Op != ssa.OpGetVar {
-			t.f.Distrust(v, ssa.AllBits)
-		}
-	}
-}

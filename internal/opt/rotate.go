@@ -51,6 +51,7 @@ func RotateLoops(c *Context) {
 	}
 	c.Record.Add(loopsRotated, len(l.chosen))
 	c.copier.finish(c)
+	TidyUp(c)
 }
 
 // testsAtTop reports whether a loop's header can leave it, and no block that goes back to the header can.

@@ -33,7 +33,6 @@ const maxFactDistance = 3
 func ThreadJumps(c *Context) {
 	f, t := c.Func, &c.threader
 	t.f, t.threads = f, t.threads[:0]
-	t.copied.Reset(len(f.Blocks))
 	dominators, limit := f.Dominators(), threadingLimit.Value(c.Settings)
 	for rank, b := range dominators.Order {
 		closesLoop := func(e ssa.Edge) bool { return dominators.Rank(f.Edge(e).From) >= rank }
@@ -44,11 +43,11 @@ func ThreadJumps(c *Context) {
 	if len(t.threads) == 0 {
 		return
 	}
-	t.passThroughVariables()
+	c.copier.start(f)
 	t.copies = dense.Zeroed(t.copies, len(f.Edges))
 	for _, thread := range t.threads {
 		if t.copies[thread.onward] == ssa.Entry {
-			t.copies[thread.onward] = t.copyBlock(thread.onward)
+			t.copies[thread.onward] = c.copier.copyAlong(thread.onward)
 			if from := f.Edge(thread.onward).From; c.Record.Explaining {
 				c.Record.Decide("copied a block without its branch at position %d, which some ways there decide", f.OwnPos(f.Terminator(from)))
 			}
@@ -56,8 +55,7 @@ func ThreadJumps(c *Context) {
 		f.Detour(thread.edge, t.copies[thread.onward])
 	}
 	c.Record.Add(jumpsThreaded, len(t.threads))
-	BuildSSA(c)
-	c.unfolded = true
+	c.copier.finish(c)
 }
 
 // TidyUp folds the code that a pass has made since [Fold] last ran, if any, and removes what is then needless.
@@ -70,13 +68,10 @@ func TidyUp(c *Context) {
 }
 
 type jumpThreader struct {
-	rewriter
-	threads   []thread
-	copied    dense.Bits  // blocks
-	copies    []ssa.Block // by onward Edge
-	variables []ssa.Var   // by Value, counting from 1
-	images    []ssa.Value // by Value: what it is on the edge at hand, or in the copy being made
-	operands  []ssa.Value
+	f       *ssa.Func
+	threads []thread
+	copies  []ssa.Block // by onward Edge
+	images  []ssa.Value // by Value: what it is on the edge at hand
 }
 
 // thread says that onward always follows edge.
@@ -94,7 +89,6 @@ func (t *jumpThreader) findThreads(b ssa.Block) {
 	for _, e := range t.f.Block(b).Preds {
 		if operand, ok := t.operandAlong(e); ok {
 			t.threads = append(t.threads, thread{e, takenEdge(t.f, b, operand)})
-			t.copied.Add(int(b))
 		}
 	}
 }
@@ -157,92 +151,4 @@ func (t *jumpThreader) recall(e ssa.Edge, test *ssa.Inst) (holds, known bool) {
 		e = f.Block(from).Preds[0]
 	}
 	return false, false
-}
-
-// passThroughVariables makes other blocks read the values of those to be copied from variables.
-func (t *jumpThreader) passThroughVariables() {
-	f := t.f
-	t.variables = dense.Zeroed(t.variables, len(f.Insts))
-	order := f.Dominators().Order
-	for _, b := range slices.Backward(order) { // so all uses of a value are seen before its block
-		insts := t.begin(b)
-		terminator := insts[len(insts)-1]
-		for _, v := range insts {
-			t.pos = f.Pos[v]
-			t.readVariables(v)
-			if v != terminator {
-				t.keep(v)
-			}
-		}
-		for _, e := range f.Block(b).Succs {
-			for i, arg := range f.Edge(e).Args {
-				f.Edge(e).Args[i] = t.read(arg)
-			}
-		}
-		if t.copied.Has(int(b)) {
-			t.writeVariables(f.Block(b).Params)
-			t.writeVariables(insts)
-		}
-		t.keep(terminator)
-		t.end()
-		if t.copied.Has(int(b)) {
-			t.noteCopied(b)
-		}
-	}
-}
-
-func (t *jumpThreader) readVariables(user ssa.Value) {
-	for i, arg := range t.f.Args(user) {
-		if v := t.read(arg); v != arg {
-			t.f.Args(user)[i] = v
-		}
-	}
-}
-
-func (t *jumpThreader) read(v ssa.Value) ssa.Value {
-	f := t.f
-	if home := f.Home[v]; home == t.block || home == ssa.NoBlock || !t.copied.Has(int(home)) {
-		return v
-	}
-	if t.variables[v] == 0 {
-		t.variables[v] = f.NewVar(f.Type(v)) + 1
-	}
-	return t.insert(ssa.Inst{Op: ssa.OpGetVar, Type: f.Type(v), Imm: uint64(t.variables[v] - 1)})
-}
-
-func (t *jumpThreader) writeVariables(values []ssa.Value) {
-	for _, v := range values {
-		if variable := t.variables[v]; variable != 0 {
-			t.insert(ssa.Inst{Op: ssa.OpSetVar, Args: [3]ssa.Value{v}, Imm: uint64(variable - 1)})
-		}
-	}
-}
-
-// copyBlock returns a copy of the source of an edge, which jumps along a copy of the edge.
-func (t *jumpThreader) copyBlock(onward ssa.Edge) ssa.Block {
-	f := t.f
-	b, copied := f.Edge(onward).From, f.NewBlock()
-	f.Block(copied).Cold = f.Block(b).Cold
-	t.images = dense.Sized(t.images, len(f.Insts))
-	for _, param := range f.Block(b).Params {
-		t.images[param] = f.AddParam(copied, f.Type(param))
-	}
-	t.begin(copied)
-	for _, v := range f.Block(b).Insts {
-		in := *f.Inst(v)
-		for i, arg := range in.Args {
-			in.Args[i] = t.imageOf(arg, b)
-		}
-		if t.pos = f.Pos[v]; in.Op.Is(ssa.Terminator) {
-			in = ssa.Inst{Op: ssa.OpJump}
-		}
-		t.images[v] = t.insert(in)
-	}
-	t.end()
-	t.operands = t.operands[:0]
-	for _, arg := range f.Edge(onward).Args {
-		t.operands = append(t.operands, t.imageOf(arg, b))
-	}
-	f.AddEdge(copied, f.Edge(onward).To, t.operands)
-	return copied
 }
