@@ -106,7 +106,9 @@ func (t *terminal) introduce(r *Result) {
 	fmt.Fprintf(&t.Builder, "Base: %s\nNew:  %s\n\n%s\n", r.Base, r.New, t.paint(cell{r.headline(), bold}))
 }
 
-func (t *terminal) heading(title string) { fmt.Fprintf(&t.Builder, "\n%s\n", t.paint(cell{title, bold})) }
+func (t *terminal) heading(title string) {
+	fmt.Fprintf(&t.Builder, "\n%s\n", t.paint(cell{title, bold}))
+}
 
 // table lays its columns out itself, as a tabwriter would count the colors' escapes.
 func (t *terminal) table(table table) {

@@ -56,6 +56,8 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 	args := s.Func.Args(s.Current())
 	switch which := in.Intrinsic(); which {
 	case ssa.Barrier:
+	case ssa.IsConstant:
+		return s.Copyable(s.Func.Const(ssa.I32, 0))
 	case ssa.Fence:
 		s.emit(mfence, 0)
 	case ssa.Prefetch:
