@@ -30,7 +30,7 @@ func (t *translator) memoryLength() ssa.Value {
 		return t.i64(limits.Min * module.PageSize)
 	}
 	at := shifted(t.memoryExtent(), layout.ExtentLength)
-	t.Func.Memory = ssa.Memory{LengthRegion: at.Region, LengthOffset: at.Offset, LeastLength: t.m.Memories[0].Limits.Min * module.PageSize}
+	t.Func.Memory = ssa.Memory{LengthRegion: at.Region, LengthOffset: at.Offset, LeastLength: t.m.Memories[0].Min * module.PageSize}
 	return t.Load(ssa.I64, at)
 }
 
