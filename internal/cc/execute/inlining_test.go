@@ -38,8 +38,8 @@ func TestInliningIgnoresWorkers(t *testing.T) {
 }
 
 func TestRecursiveCallGraphRuns(t *testing.T) {
-	source := writeSource(t, callGraph(60))
-	if got, want := compiler(hone).output(t, "-O2", source), needToolchain(t).output(t, source); got != want {
+	gcc, source := needToolchain(t), writeSource(t, callGraph(60))
+	if got, want := compiler(hone).output(t, "-O2", source), gcc.output(t, source); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
