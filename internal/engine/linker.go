@@ -11,7 +11,7 @@ import (
 )
 
 // linker adds functions to a code heap one at a time. A call goes through its
-// callee's stub until the callee has its final code, and is then redirected to that.
+// callee's stub until the callee has its final code, and is then redirected to that if it can be.
 type linker struct {
 	*arena
 	start    uint64
@@ -115,7 +115,7 @@ func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, continues bool) (i
 		case !native.IsCall(text, int(reloc.Offset)):
 		case callee.final != 0:
 			to = int(callee.final)
-		default:
+		case native.CanRedirect(reference):
 			l.waiting = append(l.waiting, waitingCall{int32(reference), callee.waiting})
 			callee.waiting = int32(len(l.waiting))
 		}

@@ -65,3 +65,40 @@ func hasContinuation(l *lazyCode) bool {
 	defer l.mu.RUnlock()
 	return slices.ContainsFunc(l.pieces, func(p piece) bool { return p.continues })
 }
+
+// recursive is a unit whose one function calls itself from every alignment.
+type recursive struct{ endless }
+
+func (recursive) NewTranslator() compile.Translator {
+	return func(_ ssa.Symbol, f *ssa.Func) error {
+		f.Reset("", &ssa.Signature{}, ssa.I64)
+		var b ssa.Builder
+		b.Start(f)
+		for range 8 {
+			b.Call(0, f.Signature, nil, nil)
+		}
+		b.Return()
+		return nil
+	}
+}
+
+// A core that runs a call while two words of it change may jump anywhere.
+func TestOnlyCallsWithinOneWordAreRedirected(t *testing.T) {
+	program := CompileLazily(recursive{}, Choose(Portable), compile.Options{})
+	if program == nil {
+		t.Skip("nothing is compiled on demand here")
+	}
+	defer program.Close()
+	l := program.code.Load().lazy
+	if err := l.compileFinal(0); err != nil {
+		t.Fatal(err)
+	}
+	if len(l.waiting) != 5 {
+		t.Errorf("%d of 8 calls were redirected, want 5", len(l.waiting))
+	}
+	for _, call := range l.waiting {
+		if call.reference/8 != (call.reference+3)/8 {
+			t.Errorf("the call with its distance at %#x was redirected", call.reference)
+		}
+	}
+}

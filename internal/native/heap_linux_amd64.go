@@ -98,25 +98,13 @@ func (h *CodeHeap) Link(stub, to int) {
 // IsCall reports whether the reference to a function at an offset in some code is a call, and not its address.
 func IsCall(code []byte, offset int) bool { return code[offset-1] == callOpcode }
 
-// Redirect makes the call with a reference at one offset lead to another, even while it is running.
-func (h *CodeHeap) Redirect(reference, to int) {
-	first, shift := h.word(reference), 8*(reference&7)
-	distance := uint64(uint32(to - reference - 4))
-	head := *first&^(0xFFFFFFFF<<shift) | distance<<shift
-	if shift <= 32 {
-		atomic.StoreUint64(first, head)
-		return
-	}
-	// The distance lies in two words. While the second changes, the call is a jump to itself.
-	const jumpToSelf = 0xFEEB
-	second := h.word(reference + 8)
-	barred := *first&^(0xFFFF<<(shift-8)) | jumpToSelf<<(shift-8)
-	tail := *second&^(0xFFFFFFFF>>(64-shift)) | distance>>(64-shift)
-	storeBehind(first, barred, tail, head)
-}
+// CanRedirect reports whether the distance of a call, at an offset, lies in one aligned word. A CPU
+// may fetch two words at different times, and so run a mix of an old distance and a new one.
+func CanRedirect(reference int) bool { return reference&7 <= 4 }
 
-// storeBehind stores barred in a word, tail in the next, and then head in the first.
-// Go does not preempt assembly, so no guest is left waiting for a goroutine that has been stopped.
-//
-//go:noescape
-func storeBehind(first *uint64, barred, tail, head uint64)
+// Redirect makes a call that [CanRedirect] lead to another offset, even while it is running.
+func (h *CodeHeap) Redirect(reference, to int) {
+	word, shift := h.word(reference), 8*(reference&7)
+	distance := uint64(uint32(to - reference - 4))
+	atomic.StoreUint64(word, *word&^(0xFFFFFFFF<<shift)|distance<<shift)
+}

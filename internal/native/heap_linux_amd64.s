@@ -25,16 +25,5 @@ TEXT resolve<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	ADDQ $FRAME, SP
 	RET
 
-// func storeBehind(first *uint64, barred, tail, head uint64)
-TEXT ·storeBehind(SB), NOSPLIT, $0-32
-	MOVQ  first+0(FP), DI
-	MOVQ  barred+8(FP), AX
-	MOVQ  tail+16(FP), BX
-	MOVQ  head+24(FP), CX
-	XCHGQ AX, (DI)
-	XCHGQ BX, 8(DI)
-	XCHGQ CX, (DI)
-	RET
-
 DATA  ·resolveAddress(SB)/8, $resolve<>(SB)
 GLOBL ·resolveAddress(SB), RODATA, $8

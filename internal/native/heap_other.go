@@ -17,3 +17,6 @@ func IsCall(code []byte, offset int) bool { return false }
 
 // Redirect is never called here.
 func (h *CodeHeap) Redirect(reference, to int) {}
+
+// CanRedirect is never called here.
+func CanRedirect(reference int) bool { return false }
