@@ -5,6 +5,7 @@ package codegen
 
 import (
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/legalize"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -12,6 +13,8 @@ import (
 type Target interface {
 	// Registers returns the register file and the calling convention.
 	Registers() *mach.Registers
+	// Lacks returns what must be rewritten before selection.
+	Lacks() legalize.Lacks
 
 	// Select adds the instructions that do the work of v, and returns the
 	// register that they leave its value in, if it has one. Parameters, results

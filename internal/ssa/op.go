@@ -82,6 +82,11 @@ const (
 	OpToUnsignedSat
 	OpBitcast // between an integer and the float of its width
 
+	// These stand in for bitcasts of f64 on targets without i64. No other target selects them.
+	OpFromHalves // the f64 whose low bits are the i32 x, and whose high bits are y
+	OpLowHalf    // of the bits of an f64, as an i32
+	OpHighHalf
+
 	// The address is x + y + Offset. The index y may be absent; it is an i32,
 	// zero-extended, or a pointer-sized integer. Memory is little-endian and holds a Part.
 	OpLoad       // zero-extends

@@ -12,7 +12,7 @@ import (
 )
 
 // IsScalar reports whether [Scalar] computes op.
-func IsScalar(op ssa.Op) bool { return ssa.OpAdd <= op && op <= ssa.OpBitcast && op != ssa.OpSelect }
+func IsScalar(op ssa.Op) bool { return ssa.OpAdd <= op && op <= ssa.OpHighHalf && op != ssa.OpSelect }
 
 // Scalar computes a scalar operation other than a select, an access or a call.
 // The type of x is operand. A unary operation ignores y. Operands and result are
@@ -32,8 +32,12 @@ func Scalar(in *ssa.Inst, operand ssa.Type, x, y uint64) (result uint64, trap ss
 		result = uint64(in.Part.Signed(x))
 	case ssa.OpSExt:
 		result = uint64(operand.Signed(x))
-	case ssa.OpZExt, ssa.OpTrunc, ssa.OpBitcast:
+	case ssa.OpZExt, ssa.OpTrunc, ssa.OpBitcast, ssa.OpLowHalf:
 		result = x
+	case ssa.OpHighHalf:
+		result = x >> 32
+	case ssa.OpFromHalves:
+		result = y<<32 | x
 	case ssa.OpFPromote, ssa.OpFDemote:
 		result = narrow(t, widen(operand, x))
 	case ssa.OpFromSigned:

@@ -53,6 +53,9 @@ func TestEveryOperationAndPartOccurs(t *testing.T) {
 		}
 	}
 	for op := ssa.OpParam; op < ssa.NumOps; op++ {
+		if ssa.OpFromHalves <= op && op <= ssa.OpHighHalf {
+			continue // only legalization makes them
+		}
 		if want := max(op.Info().Parts&^(1<<ssa.V256), 1<<ssa.Void); parts[op] != want && op != ssa.OpThreadAddr && op != ssa.OpIntrinsic { // which need a linker
 			t.Errorf("%v has the parts %b, want %b", op, parts[op], want)
 		}

@@ -111,6 +111,8 @@ func (c *checker) types(in *ssa.Inst) {
 		if !converts(in.Op, first, t) {
 			fail("cannot turn %v into %v", first, t)
 		}
+	case ssa.FormJoin:
+		c.shape(ssa.F64, ssa.I32, ssa.I32)
 	case ssa.FormCompare:
 		c.shape(ssa.I32, among(integers|floats, first), first)
 		relates(in.Cond(), first)
@@ -284,6 +286,8 @@ func converts(op ssa.Op, from, to ssa.Type) bool {
 		return from == ssa.F64 && to == ssa.F32
 	case ssa.OpFromSigned, ssa.OpFromUnsigned:
 		return addressInts.Has(from) && to.IsFloat()
+	case ssa.OpLowHalf, ssa.OpHighHalf:
+		return from == ssa.F64 && to == ssa.I32
 	case ssa.OpBitcast:
 		return from.Bits() == to.Bits() && from.IsFloat() != to.IsFloat()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/legalize"
 )
 
 // The general registers, by their encodings.
@@ -60,6 +61,9 @@ func New(platform abi.Platform) codegen.Target {
 
 // Registers implements [codegen.Target].
 func (*target) Registers() *mach.Registers { return &registers }
+
+// Lacks implements [codegen.Target].
+func (*target) Lacks() legalize.Lacks { return 0 }
 
 // cond is a condition code, as instructions encode it.
 type cond uint8

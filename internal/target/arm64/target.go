@@ -9,6 +9,7 @@ import (
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/legalize"
 )
 
 // The registers that are never allocated. Nor is x18, which some systems keep for themselves.
@@ -47,3 +48,6 @@ func New(platform abi.Platform) codegen.Target {
 
 // Registers implements [codegen.Target].
 func (*target) Registers() *mach.Registers { return &registers }
+
+// Lacks implements [codegen.Target].
+func (*target) Lacks() legalize.Lacks { return 0 }
