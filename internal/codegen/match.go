@@ -43,14 +43,22 @@ func (s *Selector) SignedConst(v ssa.Value) (int64, bool) {
 	return s.Func.Type(v).Signed(bits), true
 }
 
+// IsConst reports whether v is the integer n, read as signed.
+func (s *Selector) IsConst(v ssa.Value, n int64) bool {
+	value, ok := s.SignedConst(v)
+	return ok && value == n
+}
+
+// Private returns the instruction of v, and whether it is of op and can be folded into its user at no cost.
+func (s *Selector) Private(v ssa.Value, op ssa.Op) (ssa.Inst, bool) {
+	in := *s.Func.Inst(v)
+	return in, in.Op == op && s.IsPrivate(v)
+}
+
 // Complemented returns x if v is a private ^x.
 func (s *Selector) Complemented(v ssa.Value) (x ssa.Value, ok bool) {
-	in := s.Func.Inst(v)
-	if in.Op != ssa.OpXor || !s.IsPrivate(v) {
-		return ssa.NoValue, false
-	}
-	n, ok := s.SignedConst(in.Args[1])
-	return in.Args[0], ok && n == -1
+	in, ok := s.Private(v, ssa.OpXor)
+	return in.Args[0], ok && s.IsConst(in.Args[1], -1)
 }
 
 // SwitchLimit returns the number of cases of the current switch, or 0 if its operand needs no check against that.

@@ -200,7 +200,7 @@ func (s *Selector) selectValue(v ssa.Value) mach.VReg {
 			return s.target.Select(s, v)
 		}
 		s.Emit(mach.Inst{}) // a jump along the first edge
-	case ssa.OpZExt:
+	case s.Out.Registers.FreeExtension():
 		return s.Reg(in.Args[0])
 	case ssa.OpReadPinned:
 		copied := s.Temp(in.Type)

@@ -18,7 +18,7 @@ type Target interface {
 
 	// Select adds the instructions that do the work of v, and returns the
 	// register that they leave its value in, if it has one. Parameters, results
-	// of calls, constants, reads of pinned registers, zero extensions, jumps and
+	// of calls, constants, reads of pinned registers, the free extension, jumps and
 	// switches without cases are already seen to.
 	Select(s *Selector, v ssa.Value) mach.VReg
 

@@ -3,8 +3,8 @@
 // allocation fills in places and moves without adding instructions, and
 // emission turns it into bytes.
 //
-// An i32 in a general register always has zeros above it, and general
-// registers are moved and spilled whole, so a zero extension costs nothing.
+// An i32 in a general register is always extended to all of it, in the way that
+// [Registers] says. Those registers are moved and spilled whole, so that extension costs nothing.
 package mach
 
 import (

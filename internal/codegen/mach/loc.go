@@ -144,6 +144,16 @@ type Registers struct {
 	CalleeSaved   RegSet
 	Args, Results [NumClasses][]Reg
 	Pinned        []Reg
+	// SignExtends says that an i32 in a general register has copies of its sign above it, rather than zeros.
+	SignExtends bool
+}
+
+// FreeExtension returns the extension of an i32 that leaves its register as it is.
+func (r *Registers) FreeExtension() ssa.Op {
+	if r.SignExtends {
+		return ssa.OpSExt
+	}
+	return ssa.OpZExt
 }
 
 // Allocatable returns the registers in Order.

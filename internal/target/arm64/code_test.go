@@ -1,63 +1,20 @@
 package arm64_test
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/honejit/hone/internal/abi"
-	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
-	"github.com/honejit/hone/internal/front/ir"
-	"github.com/honejit/hone/internal/ssa"
-	"github.com/honejit/hone/internal/ssa/irgen"
-	"github.com/honejit/hone/internal/ssa/irtext"
 	"github.com/honejit/hone/internal/target/arm64"
+	"github.com/honejit/hone/internal/target/asmtest"
+	"github.com/honejit/hone/internal/target/asmtest/listed"
 )
 
 var portable = abi.Platform{Arch: abi.ARM64, Portable: true}
 
-func read(t *testing.T, source string) *ir.Unit {
-	t.Helper()
-	unit, err := ir.Read(source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return unit
-}
-
-func list(t *testing.T, unit compile.Unit, symbol ssa.Symbol, level compile.Level) []codegen.Line {
-	t.Helper()
-	inspector := compile.NewInspector(unit, compile.Options{Platform: portable, Level: level, Verify: true})
-	if _, err := inspector.Compile(symbol); err != nil {
-		t.Fatal(err)
-	}
-	listing, err := inspector.List(true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return listing.Lines
-}
-
-var (
-	allocated = regexp.MustCompile(`\b([wxbhsdqv])(1[0-5]|19|2[0-479]|\d)\b`)
-	label     = regexp.MustCompile(`\.L\d+`)
-)
-
-// shape returns a function's instructions up to its first return, without the numbers of labels and allocated registers.
-func shape(lines []codegen.Line) string {
-	var texts []string
-	for _, line := range lines {
-		if line.Text == "ret" {
-			break
-		}
-		if line.Kind == codegen.InstLine {
-			texts = append(texts, label.ReplaceAllString(allocated.ReplaceAllString(line.Text, "$1"), "L"))
-		}
-	}
-	return strings.Join(texts, "; ")
-}
+var allocated = regexp.MustCompile(`\b([wxbhsdqv])(1[0-5]|19|2[0-479]|\d)\b`)
 
 // TestSelection holds at both levels, as the compare that is stored and the masks of shift counts must.
 func TestSelection(t *testing.T) {
@@ -96,31 +53,15 @@ func TestSelection(t *testing.T) {
 		{"c: i64 = and q, 0x100000000" + trap, "tbnz x, #32, L"},
 		{"d: i32 = cmp ult, a, b; e: i32 = cmp eq, q, 7; c: i32 = or d, e" + trap, "cmp w, w; ccmp x, #7, #4, hs; b.eq L"},
 	} {
-		unit := read(t, "func f(p: i64, q: i64, a: i32, b: i32) -> (i64) {\n"+strings.ReplaceAll(c.body, "; ", "\n")+"\n}")
+		source := "func f(p: i64, q: i64, a: i32, b: i32) -> (i64) {\n" + strings.ReplaceAll(c.body, "; ", "\n") + "\n}"
 		for _, level := range []compile.Level{compile.O0, compile.O2} {
-			if got := shape(list(t, unit, 0, level)); got != c.want {
+			if got := asmtest.Shape(listed.Source(t, source, portable, level), allocated); got != c.want {
 				t.Errorf("%s\n got %s\nwant %s", c.body, got, c.want)
 			}
 		}
 	}
 }
 
-// TestFunctionsAreEncodedAsListed finds any operand that selection or emission lets past its field.
 func TestFunctionsAreEncodedAsListed(t *testing.T) {
-	var lines []codegen.Line
-	for seed := range uint64(60) {
-		var source strings.Builder
-		for _, f := range irgen.New(seed, irgen.Options{}).Funcs() {
-			fmt.Fprintln(&source, irtext.Print(f))
-		}
-		unit := read(t, source.String())
-		for symbol := range unit.NumFuncs() {
-			for _, line := range list(t, unit, ssa.Symbol(symbol), compile.Level(seed%2)) {
-				if line.Kind == codegen.InstLine && !strings.Contains(line.Text, `"`) && !label.MatchString(line.Text) {
-					lines = append(lines, line)
-				}
-			}
-		}
-	}
-	arm64.CheckTextAgainstBytes(t, lines)
+	arm64.LLVM.Check(t, listed.Random(t, portable, 60))
 }

@@ -8,55 +8,43 @@ import (
 	"github.com/honejit/hone/internal/codegen/mach"
 )
 
-// effects say how an instruction treats its registers. With none it writes the first, and reads the others.
-type effects uint8
-
-const (
-	inspects effects = 1 << iota // reads the first too, and writes none
-	updates                      // reads and writes the first
-	setsFlags
-	testsFlags
-	loadsMemory
-	storesMemory
-)
-
 // class is a set of forms that the perf score does not tell apart.
 type class struct {
 	names   codegen.Names
 	latency uint8
 	unit    codegen.Unit
 	busy    float32
-	effects effects
+	effects codegen.Effects
 }
 
 // The classes have round figures for Arm's Neoverse N1, which has three integer and two vector pipes.
 // A form is in the first class that matches its name.
 var (
 	commonClasses = []class{
-		{"ld*", 0, codegen.NoUnit, 0, loadsMemory},
-		{"st*", 0, codegen.NoUnit, 0, inspects | storesMemory},
-		{"b.*", 1, codegen.BranchUnit, 1, testsFlags},
-		{"b bl br blr ret cb*z tb*z", 1, codegen.BranchUnit, 1, inspects},
+		{"ld*", 0, codegen.NoUnit, 0, codegen.LoadsMemory},
+		{"st*", 0, codegen.NoUnit, 0, codegen.Inspects | codegen.StoresMemory},
+		{"b.*", 1, codegen.BranchUnit, 1, codegen.TestsFlags},
+		{"b bl br blr ret cb*z tb*z", 1, codegen.BranchUnit, 1, codegen.Inspects},
 	}
 	integerClasses = []class{
-		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, inspects | setsFlags},
-		{"ccmp", 1, codegen.IntUnit, 1.0 / 3, inspects | setsFlags | testsFlags},
-		{"cs*", 1, codegen.IntUnit, 1.0 / 3, testsFlags},
-		{"movk", 1, codegen.IntUnit, 1.0 / 3, updates},
+		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags},
+		{"ccmp", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags | codegen.TestsFlags},
+		{"cs*", 1, codegen.IntUnit, 1.0 / 3, codegen.TestsFlags},
+		{"movk", 1, codegen.IntUnit, 1.0 / 3, codegen.Updates},
 		{"?mulh", 5, codegen.MultiplyUnit, 4, 0},
 		{"*mul* madd msub", 3, codegen.MultiplyUnit, 2, 0},
 		{"?div", 12, codegen.DivideUnit, 12, 0},
 		{"*", 1, codegen.IntUnit, 1.0 / 3, 0},
 	}
 	vectorClasses = []class{
-		{"fcmp", 2, codegen.VectorUnit, 1, inspects | setsFlags},
-		{"fcsel", 2, codegen.VectorUnit, 0.5, testsFlags},
+		{"fcmp", 2, codegen.VectorUnit, 1, codegen.Inspects | codegen.SetsFlags},
+		{"fcsel", 2, codegen.VectorUnit, 0.5, codegen.TestsFlags},
 		{"fmul", 3, codegen.VectorUnit, 0.5, 0},
 		{"fdiv fsqrt", 12, codegen.DivideUnit, 7, 0},
 		{"fcvt* ?cvtf frint? addv ?addlp", 4, codegen.VectorUnit, 1, 0},
-		{"umlal* *xt*n2", 4, codegen.VectorUnit, 1, updates},
+		{"umlal* *xt*n2", 4, codegen.VectorUnit, 1, codegen.Updates},
 		{"*mul* ?qxt*", 4, codegen.VectorUnit, 1, 0},
-		{"bsl tbx sli", 2, codegen.VectorUnit, 0.5, updates},
+		{"bsl tbx sli", 2, codegen.VectorUnit, 0.5, codegen.Updates},
 		{"*sh[lr] ?xtl* ?mov", 2, codegen.VectorUnit, 1, 0},
 		{"*", 2, codegen.VectorUnit, 0.5, 0},
 	}
@@ -71,19 +59,19 @@ var classes = sync.OnceValue(func() [][mach.NumClasses]class {
 			byOpcode[op][kind] = table[slices.IndexFunc(table, func(c class) bool { return c.names.Match(forms[op].name) })]
 		}
 	}
-	byOpcode[ins][mach.Vector].effects, byOpcode[insLane][mach.Vector].effects = updates, updates
+	byOpcode[ins][mach.Vector].effects, byOpcode[insLane][mach.Vector].effects = codegen.Updates, codegen.Updates
 	return byOpcode
 })
 
 // describe returns the work of an instruction.
 func describe(in inst, regs []mach.Reg) codegen.Work {
 	var first, others, address mach.RegSet
-	for field, r := range in.operands(regs) {
+	for field, r := range in.form().fields.With(regs) {
 		switch {
 		case r == sp: // or zero; the number stands for the flags in a Work
 		case field == openBase || field == closedBase || field == indexRm:
 			address |= r.Set()
-		case field.place == rd || field.place == ra && in.form().name == "ldp":
+		case field.Place == rd || field.Place == ra && in.form().name == "ldp":
 			first |= r.Set()
 		default:
 			others |= r.Set()
@@ -94,21 +82,5 @@ func describe(in inst, regs []mach.Reg) codegen.Work {
 		kind = mach.Vector
 	}
 	c := &classes()[in.Op][kind]
-	w := codegen.Work{
-		Cost:  codegen.Cost{MicroOps: 1, Latency: c.latency, Unit: c.unit, Busy: c.busy},
-		Loads: c.effects&loadsMemory != 0, Stores: c.effects&storesMemory != 0,
-		Reads:  others | c.effects.regsIf(inspects|updates, first) | c.effects.regsIf(testsFlags, codegen.Flags.Set()),
-		Writes: first&^c.effects.regsIf(inspects, first) | c.effects.regsIf(setsFlags, codegen.Flags.Set()),
-	}
-	if w.Loads {
-		w.Address = address
-	}
-	return w
-}
-
-func (e effects) regsIf(wanted effects, regs mach.RegSet) mach.RegSet {
-	if e&wanted == 0 {
-		return 0
-	}
-	return regs
+	return c.effects.Work(codegen.Cost{MicroOps: 1, Latency: c.latency, Unit: c.unit, Busy: c.busy}, first, address, others)
 }

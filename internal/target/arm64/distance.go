@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -56,7 +57,7 @@ func (e *emitter) referToSymbol(kind codegen.RefKind, in inst, r mach.Reg) {
 	e.sum = indexedBase{}
 }
 
-func (f *form) reaches(distance int) bool { return fitsSigned(int64(distance/instSize), f.reach) }
+func (f *form) reaches(distance int) bool { return fixed.FitsSigned(int64(distance/instSize), f.reach) }
 
 // isConditional reports whether a form with a reach is a conditional branch.
 func (f *form) isConditional() bool { return forms[f.other].reach != 0 }
@@ -121,7 +122,7 @@ func (*target) Patch(code []byte, kind codegen.RefKind, distance int) bool {
 	default:
 		binary.LittleEndian.PutUint32(code, uint32(distance))
 	}
-	return fitsSigned(int64(distance), 32)
+	return fixed.FitsSigned(int64(distance), 32)
 }
 
 // AppendPadding implements [codegen.Encoding].

@@ -30,21 +30,9 @@ func (e *emitter) list(in inst, regs []mach.Reg, to func() string) {
 	e.List(describe(in, regs), func() string { return format(in, regs, to()) })
 }
 
-// registersOf returns the registers that an instruction names, followed by NoReg.
-func (e *emitter) registersOf(in *mach.Inst) registerList {
-	regs, n := registerList{mach.NoReg, mach.NoReg, mach.NoReg, mach.NoReg}, 0
-	for _, o := range e.Func.OperandsOf(in) {
-		if o.Role == named {
-			regs[n] = o.Loc.Reg()
-			n++
-		}
-	}
-	return regs
-}
-
 // Inst implements [codegen.Target]. A branch that is no terminator leads to a trap.
 func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
-	switch f, regs := &forms[in.Op], e.registersOf(in); {
+	switch f, regs := &forms[in.Op], e.NamedRegs(in); {
 	case f.expand != nil:
 		f.expand(e, inst(*in), regs)
 	case f.reach != 0:
@@ -63,36 +51,18 @@ func (e *emitter) Branch(_ *codegen.Emitter, in *mach.Inst, wanted bool, to code
 	if !wanted {
 		branch = branch.as(branch.form().other)
 	}
-	e.refer(branch, e.registersOf(in)[0], to)
+	e.refer(branch, e.NamedRegs(in)[0], to)
 }
 
 func (e *emitter) jumpIf(cc cond, to codegen.Label) { e.refer(branchOn[cc].plain(), mach.NoReg, to) }
 
 // Move implements [codegen.Target]. No move changes the flags.
 func (e *emitter) Move(_ *codegen.Emitter, m mach.Move, _ bool) {
-	scratch := x17
-	if !m.Type.IsInt() {
-		scratch = spare
-	}
-	switch {
-	case m.Swap:
-		e.copy(scratch, m.To.Reg())
-		e.copy(m.To.Reg(), m.From.Reg())
-		e.copy(m.From.Reg(), scratch)
-	case m.To.IsReg():
-		e.fetch(m.Type, m.To.Reg(), m.From)
-	case m.From.IsReg():
-		e.spill(m.Type, m.From.Reg(), m.To)
-	case m.From.Kind() == mach.InConst && !m.Type.IsVector() && e.Func.Consts[m.From.Index()].Bits == ssa.Vector{}:
-		e.spill(ssa.I64, zr, m.To)
-	default:
-		e.fetch(m.Type, scratch, m.From)
-		e.spill(m.Type, scratch, m.To)
-	}
+	e.MoveBy(e, m, [...]mach.Reg{x17, spare}, zr)
 }
 
-// copy moves a whole register.
-func (e *emitter) copy(to, from mach.Reg) {
+// Copy implements [codegen.Mover].
+func (e *emitter) Copy(to, from mach.Reg) {
 	switch {
 	case to == from:
 	case to.Class() == mach.General:
@@ -102,18 +72,13 @@ func (e *emitter) copy(to, from mach.Reg) {
 	}
 }
 
-func (e *emitter) fetch(t ssa.Type, to mach.Reg, from mach.Loc) {
-	switch {
-	case from.IsReg():
-		e.copy(to, from.Reg())
-	case from.Kind() == mach.InConst:
-		e.loadConstant(to, from)
-	default:
-		e.access(loadOf(t, t), to, sp, int64(e.Frame.Offset(from)))
-	}
+// Reload implements [codegen.Mover].
+func (e *emitter) Reload(t ssa.Type, to mach.Reg, from mach.Loc) {
+	e.access(loadOf(t, t), to, sp, int64(e.Frame.Offset(from)))
 }
 
-func (e *emitter) spill(t ssa.Type, from mach.Reg, to mach.Loc) {
+// Spill implements [codegen.Mover].
+func (e *emitter) Spill(t ssa.Type, from mach.Reg, to mach.Loc) {
 	if t.IsInt() {
 		t = ssa.I64 // all of it, since it may be read as zero-extended
 	}

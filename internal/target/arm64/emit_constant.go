@@ -8,7 +8,8 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-func (e *emitter) loadConstant(to mach.Reg, loc mach.Loc) {
+// LoadConstant implements [codegen.Mover].
+func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 	constant := &e.Func.Consts[loc.Index()]
 	t, low := constant.Type, binary.LittleEndian.Uint64(constant.Bits[:])
 	switch {

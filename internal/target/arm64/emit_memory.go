@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -74,7 +75,7 @@ func (e *emitter) reach(a *access, base mach.Reg, offset int64) (inst, mach.Reg,
 	switch {
 	case fitsScaled(offset, int64(a.size)):
 		return a.in(a.scaled).with(offset), base, mach.NoReg
-	case fitsSigned(offset, 9):
+	case fixed.FitsSigned(offset, 9):
 		return a.in(a.unscaled).with(offset), base, mach.NoReg
 	case fitsArithmetic(offset-low) && fitsScaled(low, int64(a.size)):
 		e.addConstant(temp, base, offset-low)

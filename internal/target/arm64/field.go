@@ -5,17 +5,11 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 )
 
-// field is one operand of a form: how it is encoded, and how it is written.
-type field struct {
-	// place is set if the field takes the next register, whose number is multiplied by it.
-	place uint32
-	// encode, if set, returns the bits of whatever is not a register.
-	encode func(in inst) uint32
-	format syntax
-}
+type field = fixed.Field[inst]
 
 // syntax writes an operand as the GNU and LLVM assemblers read it.
 type syntax func(in inst, r mach.Reg) string
@@ -29,7 +23,7 @@ const (
 	rnm = rn | rm // in an alias that names one register for both
 )
 
-func (s syntax) at(place uint32) *field { return &field{place: place, format: s} }
+func (s syntax) at(place uint32) *field { return &field{Place: place, Format: s} }
 
 func number(r mach.Reg) string { return strconv.Itoa(int(r.Number())) }
 
@@ -83,8 +77,8 @@ func element(in inst, r mach.Reg, lane int64) string {
 
 // laneImm is the field of lane Imm of a register.
 func laneImm(place uint32) *field {
-	return &field{place, func(in inst) uint32 { return uint32(in.Imm) << in.log2Size() << 17 },
-		func(in inst, r mach.Reg) string { return element(in, r, in.Imm) }}
+	return &field{Place: place, Encode: func(in inst) uint32 { return uint32(in.Imm) << in.log2Size() << 17 },
+		Format: func(in inst, r mach.Reg) string { return element(in, r, in.Imm) }}
 }
 
 func hash(n int64) string {
@@ -122,7 +116,7 @@ func indexRegister(in inst, r mach.Reg) string {
 func extension(in inst) uint32 { return uint32(in.modifier()-uxtb) << 13 }
 
 func immediate(encode func(inst) uint32) *field {
-	return &field{encode: encode, format: func(in inst, _ mach.Reg) string { return hash(in.Imm) }}
+	return &field{Encode: encode, Format: func(in inst, _ mach.Reg) string { return hash(in.Imm) }}
 }
 
 func immediateAt(bit int) *field {
@@ -131,7 +125,7 @@ func immediateAt(bit int) *field {
 
 // offset is the immediate of an address, of so many bits, counted in units of the size or in bytes.
 func offset(bit, width int, scaled bool, suffix string) *field {
-	return &field{format: func(in inst, _ mach.Reg) string { return hash(in.Imm) + suffix }, encode: func(in inst) uint32 {
+	return &field{Format: func(in inst, _ mach.Reg) string { return hash(in.Imm) + suffix }, Encode: func(in inst) uint32 {
 		if scaled {
 			in.Imm >>= in.log2Size()
 		}
@@ -143,22 +137,22 @@ func bitField(immr, imms int64) uint32 { return uint32(immr<<16 | imms<<10) }
 
 func condition(flip cond) *field {
 	return &field{
-		encode: func(in inst) uint32 { return uint32(cond(in.Cond)^flip) << 12 },
-		format: func(in inst, _ mach.Reg) string { return condNames[in.Cond] },
+		Encode: func(in inst) uint32 { return uint32(cond(in.Cond)^flip) << 12 },
+		Format: func(in inst, _ mach.Reg) string { return condNames[in.Cond] },
 	}
 }
 
 func fixedText(text string) *field {
-	return &field{format: func(inst, mach.Reg) string { return text }}
+	return &field{Format: func(inst, mach.Reg) string { return text }}
 }
 
 func shiftedImmediate(in inst, _ mach.Reg) string { return hash(in.Imm) + modified(lsl, in.Disp) }
 
 // The fields that are more than a register.
 var (
-	shiftedRm = &field{rm, func(in inst) uint32 { return uint32(in.Scale)<<22 | uint32(in.Disp)<<10 },
-		func(in inst, r mach.Reg) string { return gp(in, r) + modified(in.modifier(), in.Disp) }}
-	extendedRm = &field{rm, func(in inst) uint32 { return extension(in) | uint32(in.Disp)<<10 }, extendedRegister}
+	shiftedRm = &field{Place: rm, Encode: func(in inst) uint32 { return uint32(in.Scale)<<22 | uint32(in.Disp)<<10 },
+		Format: func(in inst, r mach.Reg) string { return gp(in, r) + modified(in.modifier(), in.Disp) }}
+	extendedRm = &field{Place: rm, Encode: func(in inst) uint32 { return extension(in) | uint32(in.Disp)<<10 }, Format: extendedRegister}
 
 	arithmeticImm = immediate(func(in inst) uint32 {
 		if in.Imm > 0xFFF {
@@ -167,28 +161,28 @@ var (
 		return uint32(in.Imm) << 10
 	})
 	logicalImm = &field{
-		encode: func(in inst) uint32 {
+		Encode: func(in inst) uint32 {
 			fields, _ := logicalBits(uint64(in.Imm), in.Size)
 			return fields << 10
 		},
-		format: func(in inst, _ mach.Reg) string { return fmt.Sprintf("#%#x", uint64(in.Imm)) },
+		Format: func(in inst, _ mach.Reg) string { return fmt.Sprintf("#%#x", uint64(in.Imm)) },
 	}
-	halfwordImm = &field{encode: func(in inst) uint32 { return uint32(in.Imm)<<5 | uint32(in.Disp)/16<<21 }, format: shiftedImmediate}
+	halfwordImm = &field{Encode: func(in inst) uint32 { return uint32(in.Imm)<<5 | uint32(in.Disp)/16<<21 }, Format: shiftedImmediate}
 
 	leftCount   = immediate(func(in inst) uint32 { return bitField(-in.Imm&(in.width()-1), in.width()-1-in.Imm) })
 	rightCount  = immediate(func(in inst) uint32 { return bitField(in.Imm, in.width()-1) })
 	rotateCount = immediateAt(10)
 	// Disp bits, from bit Imm up.
 	bitRange = &field{
-		encode: func(in inst) uint32 { return bitField(in.Imm, in.Imm+int64(in.Disp)-1) },
-		format: func(in inst, _ mach.Reg) string { return hash(in.Imm) + ", " + hash(int64(in.Disp)) },
+		Encode: func(in inst) uint32 { return bitField(in.Imm, in.Imm+int64(in.Disp)-1) },
+		Format: func(in inst, _ mach.Reg) string { return hash(in.Imm) + ", " + hash(int64(in.Disp)) },
 	}
 	bitNumber = immediate(func(in inst) uint32 { return uint32(in.Imm>>5<<31 | in.Imm&31<<19) })
 
 	whenCond, unlessCond = condition(0), condition(1)
 	smallImm             = immediateAt(16)
 	// Disp is the flags after a conditional compare that is not made.
-	otherFlags = &field{encode: func(in inst) uint32 { return uint32(in.Disp) }, format: func(in inst, _ mach.Reg) string { return hash(int64(in.Disp)) }}
+	otherFlags = &field{Encode: func(in inst) uint32 { return uint32(in.Disp) }, Format: func(in inst, _ mach.Reg) string { return hash(int64(in.Disp)) }}
 
 	openBase       = syntax(func(in inst, r mach.Reg) string { return "[" + base(in, r) }).at(rn)
 	closedBase     = syntax(func(in inst, r mach.Reg) string { return "[" + base(in, r) + "]" }).at(rn)
@@ -197,21 +191,21 @@ var (
 	pairOffset     = offset(15, 7, true, "]")
 	pairBefore     = offset(15, 7, true, "]!")
 	pairAfter      = offset(15, 7, true, "")
-	indexRm        = &field{rm, func(in inst) uint32 { return extension(in) | uint32(min(in.Disp, 1))<<12 }, indexRegister}
+	indexRm        = &field{Place: rm, Encode: func(in inst) uint32 { return extension(in) | uint32(min(in.Disp, 1))<<12 }, Format: indexRegister}
 
 	floatImm = &field{
-		encode: func(in inst) uint32 {
+		Encode: func(in inst) uint32 {
 			imm8, _ := smallFloat(uint64(in.Imm), in.Size)
 			return imm8 << 13
 		},
-		format: func(in inst, _ mach.Reg) string {
+		Format: func(in inst, _ mach.Reg) string {
 			if in.Size == 4 {
 				return fmt.Sprintf("#%.7f", math.Float32frombits(uint32(in.Imm)))
 			}
 			return fmt.Sprintf("#%.7f", math.Float64frombits(uint64(in.Imm)))
 		},
 	}
-	laneByteImm = &field{format: shiftedImmediate, encode: func(in inst) uint32 {
+	laneByteImm = &field{Format: shiftedImmediate, Encode: func(in inst) uint32 {
 		return uint32(in.Imm>>5<<16|in.Imm&31<<5) | uint32(in.Disp)/8<<13
 	}}
 	laneLeftCount  = immediate(func(in inst) uint32 { return uint32(in.width()+in.Imm) << 16 })
@@ -219,6 +213,6 @@ var (
 	firstByte      = immediateAt(11)
 	laneRd, laneRn = laneImm(rd), laneImm(rn)
 	// Lane Disp of a register.
-	secondLaneRn = &field{rn, func(in inst) uint32 { return uint32(in.Disp) << in.log2Size() << 11 },
-		func(in inst, r mach.Reg) string { return element(in, r, int64(in.Disp)) }}
+	secondLaneRn = &field{Place: rn, Encode: func(in inst) uint32 { return uint32(in.Disp) << in.log2Size() << 11 },
+		Format: func(in inst, r mach.Reg) string { return element(in, r, int64(in.Disp)) }}
 )

@@ -2,9 +2,10 @@ package arm64
 
 import (
 	"encoding/binary"
-	"iter"
 	"strings"
 
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 )
 
@@ -22,13 +23,12 @@ type form struct {
 	expand func(e *emitter, in inst, regs registerList)
 }
 
-// registerList is an instruction's registers, in the order of its fields.
-type registerList [4]mach.Reg
+type registerList = codegen.RegList
 
 // layout is what forms of one family have in common.
 type layout struct {
 	sizes  *sizes
-	fields []*field
+	fields fixed.Fields[inst]
 }
 
 // sizes says how an instruction's size is encoded.
@@ -56,30 +56,9 @@ func row(name string, bits uint32, l layout) opcode {
 	return addForm(form{name: name, bits: bits, layout: l})
 }
 
-// operands yields each field of the instruction with its register, or with NoReg if it takes none.
-func (in inst) operands(regs []mach.Reg) iter.Seq2[*field, mach.Reg] {
-	return func(yield func(*field, mach.Reg) bool) {
-		rest := regs
-		for _, field := range in.form().fields {
-			r := mach.NoReg
-			if field.place != 0 {
-				r, rest = rest[0], rest[1:]
-			}
-			if !yield(field, r) {
-				return
-			}
-		}
-	}
-}
-
 func encode(in inst, regs []mach.Reg) uint32 {
-	word := in.form().bits | in.form().sizes.bits[in.log2Size()]
-	for field, r := range in.operands(regs) {
-		if word |= uint32(r.Number()) * field.place; field.encode != nil {
-			word |= field.encode(in)
-		}
-	}
-	return word
+	f := in.form()
+	return f.bits | f.sizes.bits[in.log2Size()] | f.fields.Encode(in, regs)
 }
 
 func appendInst(code []byte, in inst, regs ...mach.Reg) []byte {
@@ -88,14 +67,7 @@ func appendInst(code []byte, in inst, regs ...mach.Reg) []byte {
 
 // format returns an instruction's text. Its label or symbol, if it has one, is to.
 func format(in inst, regs []mach.Reg, to string) string {
-	var texts []string
-	for field, r := range in.operands(regs) {
-		texts = append(texts, field.format(in, r))
-	}
-	if to != "" {
-		texts = append(texts, to)
-	}
-	text := strings.TrimSpace(in.form().name + " " + strings.Join(texts, ", "))
+	text := in.form().fields.Format(in.form().name, in, regs, to)
 	if address, hasNoOffset := strings.CutSuffix(text, ", #0]"); hasNoOffset {
 		return address + "]"
 	}

@@ -1,45 +1,20 @@
 package arm64
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
-	"github.com/honejit/hone/internal/testenv"
+	"github.com/honejit/hone/internal/target/asmtest"
 )
 
-// CheckTextAgainstBytes has LLVM assemble the text of some lines, and compares with their bytes.
-func CheckTextAgainstBytes(t *testing.T, lines []codegen.Line) {
-	t.Helper()
-	var source strings.Builder
-	for _, line := range lines {
-		fmt.Fprintln(&source, line.Text)
-	}
-	object := testenv.Pipe(t, source.String(), "llvm-mc-19", "-triple=aarch64-linux", "-filetype=obj")
-	code := []byte(testenv.Pipe(t, object, "llvm-objcopy-19", "-O", "binary", "-j", ".text", "-", "-"))
-	failures := 0
-	for _, line := range lines {
-		n := min(len(line.Bytes), len(code))
-		if !bytes.Equal(line.Bytes, code[:n]) {
-			t.Errorf("%s is % x, want % x", line.Text, line.Bytes, code[:n])
-			if failures++; failures == 20 {
-				t.FailNow()
-			}
-		}
-		code = code[n:]
-	}
-	if len(code) > 0 {
-		t.Errorf("LLVM made %d more bytes", len(code))
-	}
-	t.Logf("compared %d lines", len(lines))
-}
+// LLVM is the assembler that encodings are checked against.
+var LLVM = asmtest.Assembler{"-triple=aarch64-linux"}
 
 // sampler returns an instruction with some of the values that a field can hold, the extremes among them.
 type sampler func(in inst) []inst
@@ -64,7 +39,7 @@ func offsets(low, high int64) sampler {
 	}
 }
 
-func fixed(values ...int64) sampler { return func(in inst) []inst { return each(values, in.with) } }
+func exactly(values ...int64) sampler { return func(in inst) []inst { return each(values, in.with) } }
 
 func lanes(in inst) []int64 { return between(0, 16/int64(in.Size)-1) }
 
@@ -135,7 +110,7 @@ var samplers = map[*field]sampler{
 		return all
 	},
 	indexRm:       func(in inst) []inst { return modifiers(in, []int64{0, int64(in.log2Size())}, uxtw, uxtx, sxtw) },
-	arithmeticImm: fixed(0, 1, 0xFFF, 0x1000, 0xFFF000),
+	arithmeticImm: exactly(0, 1, 0xFFF, 0x1000, 0xFFF000),
 	logicalImm:    func(in inst) []inst { return each(allMasks(in.width()), in.with) },
 	halfwordImm:   shiftedBy(16, 0, 0x1234, 0xFFFF),
 	laneByteImm:   shiftedBy(8, 1, 0x5A, 0xFF),
@@ -147,8 +122,8 @@ var samplers = map[*field]sampler{
 	laneLeftCount: counts(0, -1), laneRightCount: counts(1, 0),
 	whenCond: conditions, unlessCond: conditions,
 	otherFlags: func(in inst) []inst { return each([]int64{0, 15}, in.and) },
-	smallImm:   fixed(0, 31), firstByte: fixed(0, 7, 15),
-	scaledOffset: offsets(0, 4095), unscaledOffset: fixed(-256, -1, 0, 255),
+	smallImm:   exactly(0, 31), firstByte: exactly(0, 7, 15),
+	scaledOffset: offsets(0, 4095), unscaledOffset: exactly(-256, -1, 0, 255),
 	pairOffset: offsets(-64, 63), pairBefore: offsets(-64, 63), pairAfter: offsets(-64, 63),
 	laneRd:       func(in inst) []inst { return each(lanes(in), in.with) },
 	laneRn:       func(in inst) []inst { return each(lanes(in), in.with) },
@@ -167,7 +142,7 @@ func samples(t *testing.T, op opcode) (all []inst) {
 		}
 	}
 	for _, field := range f.fields {
-		if field.encode == nil {
+		if field.Encode == nil {
 			continue
 		}
 		if samplers[field] == nil {
@@ -202,7 +177,7 @@ func TestEveryFormIsEncodedAsListed(t *testing.T) {
 			}
 		}
 	}
-	CheckTextAgainstBytes(t, lines)
+	LLVM.Check(t, lines)
 }
 
 // linesOf returns an instruction as a line, or as several if it has a distance.
@@ -267,7 +242,7 @@ func TestFarReferencesGrow(t *testing.T) {
 		kind := pack(c.in, 3)
 		lines = append(lines, codegen.Line{Text: c.text, Bytes: encoding.AppendBranch(nil, kind, encoding.BranchSize(kind, c.distance), c.distance)})
 	}
-	CheckTextAgainstBytes(t, lines)
+	LLVM.Check(t, lines)
 }
 
 func TestCallsReach128MiB(t *testing.T) {

@@ -103,23 +103,22 @@ func (e *emitter) moveSP(depth int) {
 	}
 }
 
-// callRoutine finds the last byte of the stack from SP.
-func (e *emitter) callRoutine(routine abi.Routine) {
+// PushLink implements [codegen.LinkCaller].
+func (e *emitter) PushLink() { e.pushLink(zr) }
+
+// PopLink implements [codegen.LinkCaller].
+func (e *emitter) PopLink() { e.popLink(zr) }
+
+// CallRoutine implements [codegen.LinkCaller]. It finds the last byte of the stack from SP.
+func (e *emitter) CallRoutine(routine abi.Routine) {
 	e.emit(movFromSP.plain(), x16)
 	e.emit(orr.direct.imm.of(ssa.I64).with(abi.StackSize-1), x16, x16)
 	e.access(loads[wordSize], x16, x16, int64(routine.Offset()-(abi.StackSize-1)))
 	e.emit(blr.plain(), x16)
 }
 
-// Trap implements [codegen.Target]. The link register goes to the stack even here, for the backtrace.
-func (e *emitter) Trap(*codegen.Emitter) {
-	depth := e.Depth()
-	if depth == 0 {
-		e.pushLink(zr)
-	}
-	e.callRoutine(abi.RoutineTrap)
-	e.SetDepth(depth)
-}
+// Trap implements [codegen.Target].
+func (e *emitter) Trap(*codegen.Emitter) { e.TrapBy(e) }
 
 func (e *emitter) poll(inst, registerList) {
 	yield, resume := e.PollLabels()
@@ -130,12 +129,4 @@ func (e *emitter) poll(inst, registerList) {
 }
 
 // Yield implements [codegen.Target].
-func (e *emitter) Yield(*codegen.Emitter) {
-	if e.Frame.Size != 0 {
-		e.callRoutine(abi.RoutinePoll)
-		return
-	}
-	e.pushLink(zr)
-	e.callRoutine(abi.RoutinePoll)
-	e.popLink(zr)
-}
+func (e *emitter) Yield(*codegen.Emitter) { e.YieldBy(e) }

@@ -49,5 +49,3 @@ func smallFloat(float uint64, size uint8) (imm8 uint32, ok bool) {
 func fitsScaled(offset, size int64) bool {
 	return offset >= 0 && offset&(size-1) == 0 && offset < size<<12
 }
-
-func fitsSigned(n int64, width uint8) bool { return n>>(width-1) == n>>63 }

@@ -13,7 +13,7 @@ func pseudo(name string, expand func(*emitter, inst, registerList)) opcode {
 var (
 	leave    = pseudo("return", (*emitter).epilogue)
 	poll     = pseudo("poll", (*emitter).poll)
-	callHost = pseudo("call_host", func(e *emitter, _ inst, _ registerList) { e.callRoutine(abi.RoutineHost) })
+	callHost = pseudo("call_host", func(e *emitter, _ inst, _ registerList) { e.CallRoutine(abi.RoutineHost) })
 	// Call the function with symbol Imm.
 	callSymbol = pseudo("call", func(e *emitter, in inst, regs registerList) {
 		e.referToSymbol(refCall, in.as(bl), regs[0])
@@ -29,7 +29,7 @@ var (
 		e.addConstant(regs[0], sp, int64(e.Frame.Slots)+in.Imm)
 	})
 	// The first register = the second, which has another type.
-	retype = pseudo("retype", func(e *emitter, _ inst, regs registerList) { e.copy(regs[0], regs[1]) })
+	retype = pseudo("retype", func(e *emitter, _ inst, regs registerList) { e.Copy(regs[0], regs[1]) })
 	// Go where the table says for the register, or to successor 0 if Imm is not zero and it is Imm or more.
 	jumpTable = pseudo("jump_table", (*emitter).jumpTable)
 )

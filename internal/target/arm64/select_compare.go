@@ -45,7 +45,7 @@ func (s *selector) isChain(v ssa.Value, links int) bool {
 	if links == 0 || in.Op != ssa.OpAnd && in.Op != ssa.OpOr || !s.IsPrivate(v) {
 		return false
 	}
-	last, ok := s.private(in.Args[1], ssa.OpCmp)
+	last, ok := s.Private(in.Args[1], ssa.OpCmp)
 	return ok && !last.Cond().IsFloat() && (s.Func.Inst(in.Args[0]).Op == ssa.OpCmp || s.isChain(in.Args[0], links-1))
 }
 
@@ -69,7 +69,7 @@ func (s *selector) testChain(in ssa.Inst) cond {
 
 // testBits sets the zero flag from v.
 func (s *selector) testBits(v ssa.Value) {
-	if in, ok := s.private(v, ssa.OpAnd); ok {
+	if in, ok := s.Private(v, ssa.OpAnd); ok {
 		op, x, y := s.logicalOperands(tst, in.Type, in.Args[0], in.Args[1])
 		s.emit(op, x, y)
 		return
@@ -78,7 +78,7 @@ func (s *selector) testBits(v ssa.Value) {
 }
 
 func (s *selector) compareIntegers(x, y ssa.Value, relation ssa.Cond) cond {
-	if relation <= ssa.Ne && s.isConstant(y, 0) {
+	if relation <= ssa.Ne && s.IsConst(y, 0) {
 		s.testBits(x)
 		return conds[relation]
 	}
@@ -124,16 +124,16 @@ func (s *selector) choose(in ssa.Inst) mach.VReg {
 
 // otherwise returns the conditional select that makes v if its condition fails, and from what.
 func (s *selector) otherwise(v ssa.Value) (opcode, ssa.Value) {
-	if in, ok := s.private(v, ssa.OpAdd); ok && s.isConstant(in.Args[1], 1) {
+	if in, ok := s.Private(v, ssa.OpAdd); ok && s.IsConst(in.Args[1], 1) {
 		return csinc, in.Args[0]
 	}
 	if x, ok := s.Complemented(v); ok {
 		return csinv, x
 	}
 	switch t := s.Func.Type(v); {
-	case s.isConstant(v, 1):
+	case s.IsConst(v, 1):
 		return csinc, s.Func.Const(t, 0)
-	case s.isConstant(v, -1):
+	case s.IsConst(v, -1):
 		return csinv, s.Func.Const(t, 0)
 	}
 	return csel, v

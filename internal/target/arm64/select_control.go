@@ -23,15 +23,8 @@ func addControlRules() {
 	}, ssa.OpSwitch)
 }
 
-func (s *selector) call(in ssa.Inst) {
-	switch in.Op {
-	case ssa.OpCall:
-		s.Call(mach.Inst(callSymbol.plain().with(int64(in.Symbol()))))
-	case ssa.OpCallHost:
-		s.Call(mach.Inst(callHost.plain()))
-	default:
-		s.Call(mach.Inst(blr.plain()), mach.Operand{VReg: s.Reg(s.Func.Args(s.Current())[0]), Role: named})
-	}
+func (s *selector) call(ssa.Inst) {
+	s.CallBy(mach.Opcode(callSymbol), mach.Opcode(blr), mach.Opcode(callHost))
 }
 
 // branch is a branch that has yet to be told where it goes.
@@ -63,17 +56,17 @@ func (s *selector) branchOn(v ssa.Value) branch {
 	}
 	x, y, relation := in.Args[0], in.Args[1], in.Cond()
 	switch sign := uint64(s.Func.Type(x).Bits() - 1); {
-	case relation <= ssa.Ne && s.isConstant(y, 0):
+	case relation <= ssa.Ne && s.IsConst(y, 0):
 		return s.branchOnBits(x).negatedIf(relation == ssa.Eq)
-	case (relation == ssa.SLt || relation == ssa.SGe) && s.isConstant(y, 0),
-		(relation == ssa.SLe || relation == ssa.SGt) && s.isConstant(y, -1):
+	case (relation == ssa.SLt || relation == ssa.SGe) && s.IsConst(y, 0),
+		(relation == ssa.SLe || relation == ssa.SGt) && s.IsConst(y, -1):
 		return s.branchOnBit(x, sign).negatedIf(relation == ssa.SGe || relation == ssa.SGt)
 	}
 	return onFlags(s.test(v))
 }
 
 func (s *selector) branchOnBits(v ssa.Value) branch {
-	in, isMasked := s.private(v, ssa.OpAnd)
+	in, isMasked := s.Private(v, ssa.OpAnd)
 	switch {
 	case in.Op == ssa.OpVAnyTrue || in.Op == ssa.OpVAllTrue:
 		return branch{cbnz.of(ssa.I64), s.summary(in)}.negatedIf(in.Op == ssa.OpVAllTrue)

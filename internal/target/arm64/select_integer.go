@@ -56,7 +56,7 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 	if product, ok := s.product(y); ok {
 		return s.compute(t, msub, s.reg(product.Args[0]), s.reg(product.Args[1]), s.regOrZero(x))
 	}
-	if s.isConstant(x, 0) {
+	if s.IsConst(x, 0) {
 		o := s.shifted(y, asr)
 		return s.define(t, neg.of(t).by(o.modifier, o.count), s.reg(o.value))
 	}
@@ -66,7 +66,7 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 
 // product returns the instruction of v, if it is a private one that needs the multiplier.
 func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
-	in, ok := s.private(v, ssa.OpMul)
+	in, ok := s.Private(v, ssa.OpMul)
 	return in, ok && s.shiftAndAdd(in.Args[1]) == 0
 }
 
@@ -152,7 +152,7 @@ func (s *selector) and(in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) xor(in ssa.Inst) mach.VReg {
-	if s.isConstant(in.Args[1], -1) {
+	if s.IsConst(in.Args[1], -1) {
 		o := s.shifted(in.Args[0], ror)
 		return s.define(in.Type, mvn.of(in.Type).by(o.modifier, o.count), s.reg(o.value))
 	}

@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -36,7 +37,7 @@ func (s *selector) address(a *access, v ssa.Value) (in inst, baseReg, indexReg m
 // withoutConstant moves the constant of a pointer, if it is a sum with a small one, into the offset.
 func (s *selector) withoutConstant(pointer ssa.Value, offset int64) (ssa.Value, int64) {
 	if in := s.Func.Inst(pointer); in.Op == ssa.OpAdd {
-		if n, ok := s.SignedConst(in.Args[1]); ok && (fitsSigned(offset+n, 9) || fitsScaled(offset+n, 1)) {
+		if n, ok := s.SignedConst(in.Args[1]); ok && (fixed.FitsSigned(offset+n, 9) || fitsScaled(offset+n, 1)) {
 			return in.Args[0], offset + n
 		}
 	}

@@ -48,7 +48,7 @@ func (s *selector) extension(v ssa.Value) (operand, bool) {
 		return operand{value: in.Args[0], modifier: uxtw}, s.Low(in.Args[0]) != in.Args[0] && s.IsPrivate(in.Args[0])
 	case ssa.OpAnd:
 		for part := ssa.I8; part < in.Type; part++ {
-			if s.isConstant(in.Args[1], int64(part.Mask())) {
+			if s.IsConst(in.Args[1], int64(part.Mask())) {
 				return operand{value: in.Args[0], modifier: uxtb + modifier(part-ssa.I8)}, true
 			}
 		}
