@@ -29,6 +29,9 @@ type Loops struct {
 	// header first, and every block follows its dominators.
 	Order []ssa.Block
 
+	f       *ssa.Func
+	version uint64 // of its graph
+
 	of     []Loop      // by Block
 	leader []ssa.Block // union-find: the header of the outermost loop found around a block
 	work   []ssa.Block
@@ -69,8 +72,12 @@ func (l *Loops) IsBackEdge(e *ssa.EdgeData) bool {
 	return l.Data[loop].Header == e.To && l.Contains(loop, e.From)
 }
 
-// Find computes the loops of f.
+// Find computes the loops of f, unless it has done so since the graph last changed.
 func (l *Loops) Find(f *ssa.Func) {
+	if l.f == f && l.version == f.GraphVersion() {
+		return
+	}
+	l.f, l.version = f, f.GraphVersion()
 	dominators := f.Dominators()
 	l.Data = append(l.Data[:0], LoopData{Header: ssa.Entry})
 	l.of = dense.Zeroed(l.of, len(f.Blocks))

@@ -72,6 +72,8 @@ var (
 	convertIfs         = optional("convert-ifs", opt.ConvertIfs, "Replace a branch around a little arithmetic by selects")
 	reduceAddresses    = optional("reduce-addresses", opt.ReduceAddresses, "Rewrite an address in a loop as an invariant base plus the scaled counter")
 	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
+	unrollLoops        = optional("unroll-loops", opt.UnrollLoops, "Replace a loop of a few iterations by a copy of each")
+	splitUnrolled      = optional("split-unrolled", opt.SplitUnrolled, "Split the slots whose indexes unrolling has made constant")
 	rotateLoops        = optional("rotate-loops", opt.RotateLoops, "Move the test at the top of a loop to its bottom, with a copy in front")
 	removeChecks       = optional("remove-checks", opt.RemoveChecks, "Remove checks that are sure to pass, and merge bounds checks")
 	cloneLoops         = optional("clone-loops", opt.CloneLoops, "Give a loop a fast copy without checks, and guards that choose it")
@@ -100,7 +102,7 @@ var pipelines = [...][]*pass{
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,
-		rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses, narrowCompares,
+		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

@@ -21,7 +21,7 @@ func borrowWorker(unit Unit, options *Options) *worker {
 func (w *worker) giveBack() {
 	*w = worker{
 		options: &Options{Platform: w.options.Platform}, target: w.target,
-		ir: w.ir, machine: w.machine, record: w.record, context: w.context, loops: w.loops, weights: w.weights,
+		ir: w.ir, machine: w.machine, record: w.record, context: w.context, weights: w.weights,
 		selector: w.selector, allocator: w.allocator, emitter: w.emitter,
 	}
 	w.ir.Module = nil

@@ -38,7 +38,6 @@ type worker struct {
 	finder       *profile.Finder // in options.Profile, once it is needed
 
 	context   opt.Context
-	loops     analysis.Loops
 	weights   analysis.Weights
 	selector  codegen.Selector
 	allocator regalloc.Allocator
@@ -140,13 +139,12 @@ func (w *worker) check(p *pass) error {
 }
 
 func (w *worker) estimateWeights() error {
-	w.loops.Find(&w.ir)
-	w.weights.Estimate(&w.ir, &w.loops)
+	w.weights.Estimate(&w.ir, w.context.Loops())
 	return nil
 }
 
 func (w *worker) selectInstructions() error {
-	return w.selector.Select(&w.ir, &w.loops, w.target, &w.machine, &w.record)
+	return w.selector.Select(&w.ir, w.context.Loops(), w.target, &w.machine, &w.record)
 }
 
 func (w *worker) allocateRegisters() error {

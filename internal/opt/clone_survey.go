@@ -76,12 +76,6 @@ func (c *cloner) findExit(loop analysis.Loop) (exit ssa.Block) {
 	return ssa.NoBlock
 }
 
-// otherEdge returns the edge that a branch takes if it does not take e.
-func (c *cloner) otherEdge(e ssa.Edge) *ssa.EdgeData {
-	succs := c.f.Block(c.f.Edge(e).From).Succs
-	return c.f.Edge(succs[boolBit(succs[0] == e)])
-}
-
 // avoidsColdExit reports whether the other edge of e's branch leaves the loop for a cold block.
 func (c *cloner) avoidsColdExit(e ssa.Edge, loop analysis.Loop) bool {
 	to := c.otherEdge(e).To

@@ -32,6 +32,7 @@ type Context struct {
 	propagator propagator
 	graph      graphSimplifier
 	loops      loopEditor
+	unroller   unroller
 	hoister    hoister
 	reducer    addressReducer
 	copier     regionCopier
@@ -51,6 +52,7 @@ type leftovers struct {
 	callsJudged       bool // so none is left for InlineRequired
 	callsExposed      bool // a call has become direct
 	invariantsExposed bool // cloning has taken away what kept instructions in a loop
+	unrolled          bool // indexes of arrays may have become constant
 	copiesExposed     bool // there is a call of memcpy or memset with a constant size
 }
 

@@ -15,19 +15,22 @@ import (
 type loopEditor struct {
 	analysis.Loops
 	f          *ssa.Func
-	version    uint64 // of the graph that the loops were found in
 	dominators *ssa.Dominators
 	preheaders []ssa.Block // by Loop
 	entries    []ssa.Edge
 	chosen     []analysis.Loop
 }
 
+// Loops returns the loops of the function as it is now. The passes share them, and find them again only if the graph has changed.
+func (c *Context) Loops() *analysis.Loops {
+	c.loops.Find(c.Func)
+	return &c.loops.Loops
+}
+
 // start reports whether f has any loop.
 func (l *loopEditor) start(f *ssa.Func) bool {
-	if l.f != f || l.version != f.GraphVersion() {
-		l.f, l.version, l.dominators = f, f.GraphVersion(), f.Dominators()
-		l.Find(f)
-	}
+	l.f, l.dominators = f, f.Dominators()
+	l.Find(f)
 	l.preheaders = dense.Filled(l.preheaders, len(l.Data), ssa.NoBlock)
 	return len(l.Data) > 1
 }
@@ -35,6 +38,23 @@ func (l *loopEditor) start(f *ssa.Func) bool {
 // blocksOf returns the blocks that a loop had at the start.
 func (l *loopEditor) blocksOf(loop analysis.Loop) []ssa.Block {
 	return l.Order[l.Data[loop].Start:l.Data[loop].End]
+}
+
+// sizeOf returns the number of instructions in a loop.
+func (l *loopEditor) sizeOf(loop analysis.Loop) (size int) {
+	for _, b := range l.blocksOf(loop) {
+		size += len(l.f.Block(b).Insts)
+	}
+	return size
+}
+
+// hasInst reports whether a loop has an instruction that passes a test.
+func (l *loopEditor) hasInst(loop analysis.Loop, test func(ssa.Value) bool) bool {
+	return slices.ContainsFunc(l.blocksOf(loop), func(b ssa.Block) bool { return slices.ContainsFunc(l.f.Block(b).Insts, test) })
+}
+
+func (l *loopEditor) canCopyLoop(loop analysis.Loop) bool {
+	return !l.hasInst(loop, func(v ssa.Value) bool { return !canCopy(l.f, v) })
 }
 
 // isInvariant reports whether v is defined outside a loop.
@@ -63,6 +83,12 @@ func (l *loopEditor) stayingEdge(b ssa.Block, loop analysis.Loop) (stay ssa.Edge
 	succs := l.f.Block(b).Succs
 	first, second := l.Contains(loop, l.f.Edge(succs[0]).To), l.Contains(loop, l.f.Edge(succs[1]).To)
 	return succs[boolBit(second)], first != second
+}
+
+// otherEdge returns the edge that a branch takes if it does not take e.
+func (l *loopEditor) otherEdge(e ssa.Edge) *ssa.EdgeData {
+	succs := l.f.Block(l.f.Edge(e).From).Succs
+	return l.f.Edge(succs[boolBit(succs[0] == e)])
 }
 
 // commonDominator only ever climbs from a, which keeps its cost for a whole loop linear.

@@ -24,6 +24,8 @@ var passes = map[string]func(*opt.Context){
 	"convert-ifs":          opt.ConvertIfs,
 	"reduce-addresses":     opt.ReduceAddresses,
 	"hoist-invariants":     opt.HoistInvariants,
+	"unroll-loops":         opt.UnrollLoops,
+	"split-unrolled":       opt.SplitUnrolled,
 	"rotate-loops":         opt.RotateLoops,
 	"remove-checks":        opt.RemoveChecks,
 	"clone-loops":          opt.CloneLoops,
@@ -45,7 +47,7 @@ var (
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs",
-		"rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "narrow-compares",
+		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "narrow-compares",
 	}
 )
 

@@ -56,7 +56,7 @@ func TestRandomPrograms(t *testing.T) {
 		})
 	}
 	if ran >= 100 {
-		for _, name := range []string{"loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved"} {
+		for _, name := range []string{"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved"} {
 			if n := metric(t, usual.Record, name); n < ran/50 {
 				t.Errorf("%s is only %d in %d programs", name, n, ran)
 			}

@@ -47,7 +47,7 @@ func RotateLoops(c *Context) {
 		test := c.copier.copy(l.blocksOf(loop)[:1])
 		f.Redirect(f.Block(l.preheader(loop)).Succs[0], test)
 		// The poll that stays in the loop is enough.
-		f.Block(test).Insts = slices.DeleteFunc(f.Block(test).Insts, func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpPoll })
+		f.Block(test).Insts = slices.DeleteFunc(f.Block(test).Insts, isPoll(f))
 	}
 	c.Record.Add(loopsRotated, len(l.chosen))
 	c.copier.finish(c)
