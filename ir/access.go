@@ -44,7 +44,7 @@ func (f *Func) Len(x Value) Value {
 	if !f.checkOne(built.Sequence|built.Array, x) {
 		return Value{}
 	}
-	length := f.computed(Int.t, f.resize(f.extent(x)[1], Int.t.Register(), true))
+	length := f.computed(Int.t, f.extent(x)[1])
 	length.natural = true
 	return length
 }
@@ -87,8 +87,13 @@ func (f *Func) Slice(x, low, high Value) Value {
 }
 
 // position widens an index, so that a negative one is above every length.
+// One that is wider than an address must fit in it.
 func (f *Func) position(i Value) ssa.Value {
-	return f.resize(f.read(i)[0], built.Address, i.t.Is(built.Signed))
+	index := f.read(i)[0]
+	if t := i.t.Register(); t > built.Address {
+		f.emit.TrapIf(f.emit.Compare(ssa.UGt, index, f.emit.Const(t, built.Address.Mask())), ssa.TrapMemoryBounds)
+	}
+	return f.resize(index, built.Address, i.t.Is(built.Signed))
 }
 
 func (f *Func) advance(base, index ssa.Value, elem *built.Type) ssa.Value {

@@ -18,7 +18,6 @@ import (
 	"strings"
 
 	"github.com/honejit/hone/internal/front/built"
-	"github.com/honejit/hone/internal/ssa/irtext"
 )
 
 // Module is a set of functions that may call each other. The zero Module is empty
@@ -43,7 +42,7 @@ func (m *Module) Text() (string, error) {
 	}
 	var texts []string
 	for _, f := range m.state().Funcs() {
-		texts = append(texts, irtext.Print(f.IR))
+		texts = append(texts, f.Text())
 	}
 	return strings.Join(texts, "\n"), nil
 }

@@ -3,7 +3,6 @@ package jit_test
 import (
 	"context"
 	"errors"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/ir"
 	"github.com/honejit/hone/jit"
 )
@@ -147,7 +147,7 @@ func TestCallsDoNotAllocate(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("pools drop items at random under -race")
 	}
-	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+	if !native.CanRun() {
 		t.Skip("here the engine allocates to tell goroutines apart")
 	}
 	var m ir.Module

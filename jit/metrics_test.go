@@ -11,6 +11,9 @@ import (
 )
 
 func TestLoopsAreOptimized(t *testing.T) {
+	if built.Address.Size() != abi.AMD64.PointerSize() {
+		t.Skip("the counts are those of x86-64, whose int this host does not have")
+	}
 	type counts map[string]int
 	const rejected = "loops_rejected_for_insufficient_benefit"
 	m := loops()

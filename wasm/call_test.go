@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -234,6 +235,9 @@ func (e env) adder() *wasm.Instance {
 }
 
 func TestCallsDoNotAllocate(t *testing.T) {
+	if !native.CanRun() {
+		t.Skip("telling goroutines apart allocates here")
+	}
 	inEveryMode(t, func(e env) {
 		count := must(wasm.Func1[int32, int32](e.adder(), "count"))
 		view := must(wasm.Func0[int32](e.cell(func(c *wasm.Caller) error {

@@ -17,7 +17,16 @@ type Arch string
 const (
 	AMD64 Arch = "amd64"
 	ARM64 Arch = "arm64"
+	ARM   Arch = "arm"
 )
+
+// PointerSize returns the bytes of an address, on any instruction set that Go has.
+func (a Arch) PointerSize() int {
+	if a == ARM || a == "386" || a == "mips" || a == "mipsle" {
+		return 4
+	}
+	return 8
+}
 
 // Features are the extensions that code may use beyond its instruction set's
 // baseline, which is x86-64-v2 or Armv8.0.

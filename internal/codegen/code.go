@@ -52,7 +52,7 @@ type TrapSite struct {
 
 // FrameStep lets a stack be walked without frame pointers. From Offset until
 // the next step, the caller's SP is Depth bytes above SP, and the return address
-// is in the 8 bytes below the caller's SP, or in the link register if Depth is 0.
+// is in the word below the caller's SP, or in the link register if Depth is 0.
 // Look up a return address by the byte before it.
 type FrameStep struct {
 	Offset, Depth uint32

@@ -26,7 +26,7 @@ func TestRandomProfiles(t *testing.T) {
 		t.Skip("native code cannot run here")
 	}
 	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 600) / 6) {
-		program := irgen.New(seed, irgen.Options{})
+		program := irgen.New(seed, irgen.Options{Pointer: hostPointer})
 		funcs := program.Funcs()
 		want, err := irgen.Run(funcs, program.Memory())
 		if err != nil {

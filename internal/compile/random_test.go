@@ -18,6 +18,8 @@ import (
 	"github.com/honejit/hone/internal/tuning"
 )
 
+var hostPointer = ssa.IntOfSize(native.PointerSize)
+
 type randomUnit struct{ *irgen.Program }
 
 func (u randomUnit) NewTranslator() compile.Translator { return u.Build }
@@ -68,7 +70,7 @@ func TestRandomPrograms(t *testing.T) {
 }
 
 func checkRandomProgram(t *testing.T, seed int) {
-	program := irgen.New(uint64(seed), irgen.Options{NoVectors: seed%5 == 0, NoFloats: seed%10 == 0})
+	program := irgen.New(uint64(seed), irgen.Options{NoVectors: seed%5 == 0, NoFloats: seed%10 == 0, Pointer: hostPointer})
 	want, err := irgen.Run(program.Funcs(), program.Memory())
 	if err != nil {
 		t.Fatalf("seed %d: %v", seed, err)

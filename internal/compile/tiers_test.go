@@ -20,7 +20,7 @@ func (sizelessUnit) Size(ssa.Symbol) int { return 0 }
 // TestRandomProgramsInTiers changes tiers after the first few calls and iterations, and compares with the interpreter.
 func TestRandomProgramsInTiers(t *testing.T) {
 	for seed := range testenv.Count(t, "HONE_RANDOM_PROGRAMS", 200) {
-		program := irgen.New(uint64(seed), irgen.Options{NoSlots: true, NoPinned: true})
+		program := irgen.New(uint64(seed), irgen.Options{NoSlots: true, NoPinned: true, Pointer: hostPointer})
 		want, err := irgen.Run(program.Funcs(), program.Memory())
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)

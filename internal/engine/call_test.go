@@ -35,7 +35,7 @@ func TestHostCall(t *testing.T) {
 
 func TestCallsDoNotAllocate(t *testing.T) {
 	eachVariant(t, func(t *testing.T, _ variant, g guest) {
-		if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		if !native.CanRun() {
 			t.Skip("telling goroutines apart allocates here")
 		}
 		address := g.address("host")

@@ -94,7 +94,7 @@ type storage interface{ Free() }
 type placement struct {
 	start, size uint64
 	code        weak.Pointer[code] // weak, as a Namer may well lead back to its Program
-	text        storage            // nil for the interpreter
+	text        storage
 }
 
 // placements has all code in the process, by ascending address.
@@ -140,7 +140,5 @@ func (p placement) remove() {
 	i := placeBefore(p.start)
 	placements.list = slices.Delete(placements.list, i, i+1)
 	placements.Unlock()
-	if p.text != nil {
-		p.text.Free()
-	}
+	p.text.Free()
 }

@@ -12,19 +12,21 @@ import (
 	"github.com/honejit/hone/internal/ssa/verify"
 )
 
-// Interpreted functions have addresses that no memory has, and that are never used twice.
-const firstInterpretedAddress = 1 << 62
+// standIns are a byte for each interpreted function, which give it an address that fits in a pointer and that nothing else has.
+type standIns struct{ native.Block }
 
-var interpretedAddresses atomic.Uint64 // how many have been given out
+// Free implements storage. The collector does it.
+func (standIns) Free() {}
 
 func interpretedCode(unit compile.Unit, checked bool) *code {
 	size := uint64(unit.NumFuncs())
+	bytes := standIns{native.NewBlock(unit.NumFuncs() + 1)}
 	c := &code{
-		start: firstInterpretedAddress + interpretedAddresses.Add(size+1) - size,
+		start: bytes.Address(),
 		name:  unit.Name,
 		funcs: &lazyFuncs{unit: unit, checked: checked, ready: make([]atomic.Pointer[ssa.Func], size)},
 	}
-	c.register(size, nil)
+	c.register(size, bytes)
 	return c
 }
 

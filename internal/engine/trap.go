@@ -106,10 +106,10 @@ func walk(names []string, limit int, stack *native.Stack, pc, sp uint64) []strin
 		}
 		names = appendName(names, holder, pc)
 		depth := holder.depthAt(pc)
-		if sp += depth; depth == 0 || !stack.Holds(sp-8) {
+		if sp += depth; depth == 0 || !stack.Holds(sp-native.PointerSize) {
 			break // the return address was in the link register, which the way out has used
 		}
-		pc = native.Words(sp-8, 1)[0] - 1
+		pc = uint64(*native.Variable[uintptr](sp - native.PointerSize)) - 1
 	}
 	return names
 }

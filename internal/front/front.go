@@ -15,6 +15,7 @@ import (
 	"github.com/honejit/hone/internal/front/wasm/translate"
 	"github.com/honejit/hone/internal/infile"
 	"github.com/honejit/hone/internal/object/precompiled"
+	"github.com/honejit/hone/internal/ssa"
 )
 
 // readers holds the front ends, by the extension of their files.
@@ -23,7 +24,7 @@ var readers = map[string]func(path string, source []byte, platform abi.Platform)
 	".wat":  readWasm,
 	".c":    readC,
 	".i":    readC,
-	".ir":   func(_ string, source []byte, _ abi.Platform) (compile.Unit, error) { return ir.Read(string(source)) },
+	".ir":   readIR,
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -59,6 +60,10 @@ func Find(path string) ([]string, error) {
 		err = errors.New("this folder holds no file that hone compiles")
 	}
 	return files, err
+}
+
+func readIR(_ string, source []byte, platform abi.Platform) (compile.Unit, error) {
+	return ir.ReadFor(string(source), ssa.IntOfSize(platform.Arch.PointerSize()))
 }
 
 // wasmUnit is a module that remembers its text, if it had one.

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// headroom is the address space that is left to Go under a cap: a guest can be
+// headroom is the address space that is left to Go under a cap, or of 32 bits: a guest can be
 // told that memory ran out, whereas Go's runtime would end the process.
 const headroom = 256 << 20
 
@@ -16,7 +16,7 @@ func checkRoom(size uint64) error {
 	if size > math.MaxInt-headroom {
 		return errAddressSpace
 	}
-	if !addressSpaceCapped() {
+	if PointerSize == 8 && !addressSpaceCapped() {
 		return nil
 	}
 	probe, err := reserve(int(size) + headroom)

@@ -72,7 +72,7 @@ func (s *Stack) Top() uint64 { return s.bottom + abi.StackSize - uint64(unsafe.S
 
 // Holds reports whether an aligned word of a frame could be at an address.
 func (s *Stack) Holds(address uint64) bool {
-	return address%8 == 0 && s.bottom+stackGuard <= address && address < s.Top()
+	return address%PointerSize == 0 && s.bottom+stackGuard <= address && address < s.Top()
 }
 
 // InReserve reports whether an address is in the part that only an overflow reaches.

@@ -3,11 +3,17 @@
 // that generated code can address. It is the only home of unsafe and of Go
 // assembly. docs/runtime.md explains how the parts fit.
 //
-// An address is a uint64 on every host, as it is in a guest's registers. The
+// An address is a uint64 on every host. The
 // collector does not see addresses: whoever hands one out keeps its owner reachable.
 package native
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// PointerSize is the bytes of an address in this process.
+const PointerSize = bits.UintSize / 8
 
 // Bytes returns a view of n bytes at an address that the caller knows to be valid.
 func Bytes(address uint64, n int) []byte { return unsafe.Slice(at[byte](address), n) }

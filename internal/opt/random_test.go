@@ -24,7 +24,11 @@ func TestRandomPrograms(t *testing.T) {
 	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 300)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			ran++
-			program := irgen.New(seed, irgen.Options{NoVectors: seed%2 == 0, NoFloats: seed%4 == 0, NoSmallInts: seed%3 == 0})
+			options := irgen.Options{NoVectors: seed%2 == 0, NoFloats: seed%4 == 0, NoSmallInts: seed%3 == 0}
+			if seed%7 == 0 {
+				options.Pointer = ssa.I32
+			}
+			program := irgen.New(seed, options)
 			want, err := irgen.Run(program.Funcs(), program.Memory())
 			if err != nil {
 				t.Fatal(err)

@@ -1,5 +1,7 @@
 package ssa
 
+import "math/bits"
+
 // Type is the type of a value. Integers have no sign: operations do. A pointer
 // is the integer type that [Func.Pointer] names.
 type Type uint8
@@ -28,6 +30,9 @@ var typeFacts = [NumTypes]struct {
 	F32: {"f32", 32}, F64: {"f64", 64},
 	V128: {"v128", 128}, V256: {"v256", 256},
 }
+
+// IntOfSize returns the integer type of 1, 2, 4 or 8 bytes.
+func IntOfSize(size int) Type { return I8 + Type(bits.TrailingZeros(uint(size))) }
 
 func (t Type) String() string { return typeFacts[t].name }
 

@@ -2,8 +2,8 @@ package built
 
 import "github.com/honejit/hone/internal/ssa"
 
-// Address is the IR's type of an address or a length, on every host.
-const Address = ssa.I64
+// Address is the IR's type of an address or a length: that of Go's int in this process.
+const Address = ssa.I32 + word/8
 
 // Parts are the IR values that stand for one value: a scalar; a pointer; the start
 // and length of a slice or string; or the address of an aggregate that does not change.
@@ -69,7 +69,7 @@ func (e *Emitter) Read(t *Type, at ssa.Address) (parts Parts) {
 	}
 	at.Flags |= ssa.FlagNoTrap | ssa.FlagReadOnly // generated code stores no reference, and Go may not meanwhile
 	for i := range t.NumParts() {
-		parts[i] = e.LoadPart(ssa.OpLoad, Address, integerOfSize(word), at)
+		parts[i] = e.LoadPart(ssa.OpLoad, Address, Address, at)
 		at.Offset += word
 	}
 	return parts
@@ -89,7 +89,7 @@ func (e *Emitter) Write(t *Type, at ssa.Address, v ssa.Value) {
 	}
 	for size := int32(8); size > 0; size /= 2 {
 		for ; done+size <= t.Size; done += size {
-			e.move(integerOfSize(size), at, from, done)
+			e.move(ssa.IntOfSize(int(size)), at, from, done)
 		}
 	}
 }

@@ -24,6 +24,7 @@ func Parse(text string) (*Module, error) {
 		if err := checkSafe(f, funcs); err != nil {
 			return nil, err
 		}
+		f.Pointer = Address // it has no address, so one text serves every host
 		if !m.Add(&Func{Signature: goSignature(f.Signature), IR: f}) {
 			return nil, fmt.Errorf("func %s: the name is taken", f.Name)
 		}
@@ -31,8 +32,15 @@ func Parse(text string) (*Module, error) {
 	return m, m.Finish()
 }
 
+// Text returns the function's IR, whose header is the same on every host.
+func (f *Func) Text() string {
+	plain := *f.IR
+	plain.Pointer = ssa.I64
+	return irtext.Print(&plain)
+}
+
 func checkSafe(f *ssa.Func, funcs []*ssa.Func) error {
-	if f.Pointer != Address || !isPlain(f.Signature) || len(f.Slots) > 0 {
+	if f.Pointer != ssa.I64 || !isPlain(f.Signature) || len(f.Slots) > 0 {
 		return fmt.Errorf("func %s: a text may have no slots, and no attributes in a header", f.Name)
 	}
 	for _, v := range f.FloatingValues() {

@@ -119,10 +119,8 @@ func (t *Type) stored() ssa.Type {
 	if t.Is(Float) {
 		return ssa.F32 + ssa.Type(t.Size/8)
 	}
-	return integerOfSize(t.Size)
+	return ssa.IntOfSize(int(t.Size))
 }
-
-func integerOfSize(size int32) ssa.Type { return ssa.I8 + ssa.Type(bits.TrailingZeros32(uint32(size))) }
 
 var (
 	byName   sync.Map // of each composite *Type

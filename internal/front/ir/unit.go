@@ -15,14 +15,17 @@ import (
 type Unit struct{ funcs []*ssa.Func }
 
 // Read parses a text, and verifies its functions and their references to each other.
-func Read(source string) (*Unit, error) {
-	funcs, err := irtext.Parse(source)
+func Read(source string) (*Unit, error) { return ReadFor(source, ssa.I64) }
+
+// ReadFor is [Read] for a target with any type of pointers.
+func ReadFor(source string, pointer ssa.Type) (*Unit, error) {
+	funcs, err := irtext.ParseFor(source, pointer)
 	if err != nil {
 		return nil, err
 	}
 	u := &Unit{funcs}
 	for _, f := range funcs {
-		if err := u.check(f); err != nil {
+		if err := u.check(f, pointer); err != nil {
 			return nil, err
 		}
 		ensurePositions(f)
@@ -30,12 +33,12 @@ func Read(source string) (*Unit, error) {
 	return u, nil
 }
 
-func (u *Unit) check(f *ssa.Func) error {
+func (u *Unit) check(f *ssa.Func, pointer ssa.Type) error {
 	if err := verify.Func(f); err != nil {
 		return err
 	}
-	if f.Pointer != ssa.I64 {
-		return fmt.Errorf("func %q: no target has pointers of type %v", f.Name, f.Pointer)
+	if f.Pointer != pointer {
+		return fmt.Errorf("func %q: the target's pointers are %v, not %v", f.Name, pointer, f.Pointer)
 	}
 	for v := range ssa.Value(len(f.Insts)) {
 		if problem := u.checkReference(f, v); problem != "" {

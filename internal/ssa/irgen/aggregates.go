@@ -69,7 +69,10 @@ func (g *generator) element(a area) ssa.Address {
 		g.flag(sum, ssa.FlagNoSignedWrap)
 	}
 	start := g.with(ssa.OpAdd, a.base, uint64(a.start))
-	return ssa.Address{Base: g.Binary(ssa.OpAdd, start, g.with(ssa.OpMul, g.Convert(ssa.OpSExt, pointer, sum), 4)), Region: a.region}
+	if g.Func.Pointer != ssa.I32 {
+		sum = g.Convert(ssa.OpSExt, g.Func.Pointer, sum)
+	}
+	return ssa.Address{Base: g.Binary(ssa.OpAdd, start, g.with(ssa.OpMul, sum, 4)), Region: a.region}
 }
 
 // field updates a bit-field of x, and reads one back.

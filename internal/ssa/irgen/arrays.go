@@ -36,7 +36,7 @@ func (g *generator) arrayLoop() {
 				g.checkIndex(counter, index, length)
 			}
 			element, part := array.at(0), g.intUpTo(ssa.I64)
-			element.Index = g.resize(oneOf(g.dice, ssa.I32, pointer), index)
+			element.Index = g.resize(oneOf(g.dice, ssa.I32, g.Func.Pointer), index)
 			fixed := g.LoadPart(ssa.OpLoad, ssa.I64, g.intUpTo(ssa.I64), array.at(g.Int32N(2*middleIndex)))
 			g.StorePart(part, element, g.mix(g.LoadPart(ssa.OpLoad, ssa.I64, part, element), fixed))
 		})

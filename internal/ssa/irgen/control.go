@@ -268,7 +268,9 @@ func (g *generator) call() {
 	g.add(g.CallIndirect(address, signature, args, nil)...)
 }
 
-func (g *generator) callHost() { g.add(g.CallHost(g.pick(pointer), g.pick(pointer), g.pick(pointer))) }
+func (g *generator) callHost() {
+	g.add(g.CallHost(g.pick(g.Func.Pointer), g.pick(g.Func.Pointer), g.pick(g.Func.Pointer)))
+}
 
 func (g *generator) poll() { g.Emit(ssa.Inst{Op: ssa.OpPoll}) }
 

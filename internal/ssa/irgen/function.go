@@ -39,7 +39,7 @@ type entry struct {
 }
 
 func (p *Program) build(symbol ssa.Symbol, f *ssa.Func) {
-	f.Reset(p.Name(symbol), p.signatures[symbol], pointer)
+	f.Reset(p.Name(symbol), p.signatures[symbol], p.options.Pointer)
 	g := &generator{dice: newDice(p.seed, uint64(symbol)), program: p, symbol: symbol, callsLeft: maxCalls, repeats: 1}
 	g.statementsLeft = g.statements()
 	g.Start(f)
@@ -59,7 +59,7 @@ func (g *generator) prologue() {
 	g.memory = params[0]
 	switch {
 	case g.program.pinsMemory && g.symbol == 0:
-		g.oldPinned = g.Emit(ssa.Inst{Op: ssa.OpReadPinned, Type: pointer})
+		g.oldPinned = g.Emit(ssa.Inst{Op: ssa.OpReadPinned, Type: g.Func.Pointer})
 		g.writePinned(g.memory)
 	case g.program.pinsMemory:
 		g.memory = g.Pinned(0)

@@ -93,19 +93,19 @@ func (g *generator) addIndex(at *ssa.Address, room uint64) {
 	scale := g.Uint64N(4)
 	index = g.with(ssa.OpAnd, index, min(room>>scale, 15))
 	if g.oneIn(3) {
-		index = g.resize(pointer, index)
+		index = g.resize(g.Func.Pointer, index)
 	}
 	if scale > 0 {
 		index = g.flag(g.with(ssa.OpShl, index, scale), ssa.FlagNoUnsignedWrap)
 	}
 	switch g.IntN(8) {
 	case 0:
-		at.Base = g.Binary(ssa.OpAdd, at.Base, g.resize(pointer, index))
+		at.Base = g.Binary(ssa.OpAdd, at.Base, g.resize(g.Func.Pointer, index))
 	case 1:
-		at.Base = g.Select(g.condition(), at.Base, g.Binary(ssa.OpAdd, g.resize(pointer, index), at.Base))
+		at.Base = g.Select(g.condition(), at.Base, g.Binary(ssa.OpAdd, g.resize(g.Func.Pointer, index), at.Base))
 	case 2: // a register whose upper half is not zero
-		junk := g.with(ssa.OpShl, g.pick(pointer), 32)
-		at.Index = g.resize(ssa.I32, g.Binary(ssa.OpOr, junk, g.resize(pointer, index)))
+		junk := g.with(ssa.OpShl, g.pick(ssa.I64), 32)
+		at.Index = g.resize(ssa.I32, g.Binary(ssa.OpOr, junk, g.resize(ssa.I64, index)))
 	case 3: // an index that must not be sign-extended
 		at.Base, at.Index = g.with(ssa.OpSub, at.Base, 1<<31), g.with(ssa.OpOr, g.resize(ssa.I32, index), 1<<31)
 	case 4: // a sum that wraps, whose constant must not join the offset

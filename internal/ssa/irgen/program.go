@@ -2,7 +2,7 @@
 // ends with the interpreter.
 //
 // A program always ends, keeps every promise it makes, and has exactly one right
-// outcome. Function 0 has the signature (i64) -> (). It gets the address of
+// outcome. Function 0 has the signature (pointer) -> (). It gets the address of
 // [MemorySize] bytes that hold its inputs, and leaves its results there. It
 // touches no other memory but its stack slots, and no result depends on an
 // address or on the payload of a computed NaN. A few programs end in a trap, and
@@ -10,6 +10,7 @@
 package irgen
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -23,8 +24,6 @@ import (
 // MemorySize is the size of a program's memory, which may have any alignment.
 const MemorySize = 4 * areaSize
 
-const pointer = ssa.I64
-
 // Options leave out parts of the IR. The zero Options leave out nothing.
 type Options struct {
 	NoFloats    bool // neither scalars nor lanes
@@ -32,6 +31,8 @@ type Options struct {
 	NoSmallInts bool // no i8 or i16 values; lanes and parts in memory remain
 	NoSlots     bool
 	NoPinned    bool // otherwise function 0 may borrow pinned register 0 while it runs
+
+	Pointer ssa.Type // i64 if it is not set
 }
 
 // Program is a random program. It is safe for concurrent use.
@@ -47,6 +48,7 @@ type Program struct {
 
 // New returns the program that a seed and options determine.
 func New(seed uint64, options Options) *Program {
+	options.Pointer = cmp.Or(options.Pointer, ssa.I64)
 	d := newDice(seed, planStream)
 	p := &Program{
 		seed: seed, options: options, ints: []ssa.Type{ssa.I32, ssa.I32, ssa.I64, ssa.I64},
@@ -62,7 +64,7 @@ func New(seed uint64, options Options) *Program {
 	if !options.NoVectors {
 		p.types = append(p.types, ssa.V128)
 	}
-	p.signatures = []*ssa.Signature{{Params: []ssa.Type{pointer}}}
+	p.signatures = []*ssa.Signature{{Params: []ssa.Type{options.Pointer}}}
 	for i := range d.IntN(5) {
 		signature := p.signatures[i] // twins can be the targets of one indirect call
 		if i == 0 || !d.oneIn(3) {
@@ -77,7 +79,7 @@ func New(seed uint64, options Options) *Program {
 func (p *Program) newSignature(d dice) *ssa.Signature {
 	params := d.typeList(p.types, oneOf(d, 4, 4, 24))
 	return &ssa.Signature{
-		Params:  append([]ssa.Type{pointer, pointer}, params...),
+		Params:  append([]ssa.Type{p.options.Pointer, p.options.Pointer}, params...),
 		Results: d.typeList(p.types, oneOf(d, 1, 2, 2, 12)),
 	}
 }
@@ -153,7 +155,8 @@ func (o Outcome) String() string {
 // Run interprets a program's functions, optimized or not, on a copy of its
 // memory. An error means that they broke a promise or did not end.
 func Run(funcs []*ssa.Func, memory []byte) (Outcome, error) {
-	const base, maxSteps = 0x7654_3210_0000, 50_000_000
+	const maxSteps = 50_000_000
+	base := 0x7654_3210_0000 & funcs[0].Pointer.Mask()
 	host := &interp.Flat{
 		Funcs: funcs, Memory: slices.Clone(memory), MemoryBase: base,
 		OnCallHost: func(_ *interp.Machine, x, y, z uint64) (uint64, error) { return HostCall(x, y, z), nil },

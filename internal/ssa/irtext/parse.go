@@ -10,7 +10,10 @@ import (
 // Parse reads the functions of a text. The symbol of each is its index. An error
 // is an [*Error]. Parse checks syntax and names, and leaves the rest to the verifier.
 // A symbol written as a number may be that of no function in the text.
-func Parse(source string) (funcs []*ssa.Func, err error) {
+func Parse(source string) ([]*ssa.Func, error) { return ParseFor(source, ssa.I64) }
+
+// ParseFor is [Parse] with the pointer type of the functions that do not state theirs.
+func ParseFor(source string, pointer ssa.Type) (funcs []*ssa.Func, err error) {
 	defer func() {
 		switch reason := recover().(type) {
 		case nil:
@@ -20,7 +23,7 @@ func Parse(source string) (funcs []*ssa.Func, err error) {
 			panic(reason)
 		}
 	}()
-	file := &fileParser{scanner: scanner{source: strings.TrimPrefix(source, "\ufeff")}, symbols: map[string]int{}}
+	file := &fileParser{scanner: scanner{source: strings.TrimPrefix(source, "\ufeff")}, pointer: pointer, symbols: map[string]int{}}
 	file.next()
 	for file.skipBlankLines(); file.kind != endOfText; file.endLine() {
 		funcs = append(funcs, file.function(len(funcs)))
@@ -33,6 +36,7 @@ func Parse(source string) (funcs []*ssa.Func, err error) {
 
 type fileParser struct {
 	scanner
+	pointer ssa.Type
 	symbols map[string]int // or ambiguous
 	later   []func()       // resolve names, in order, once all are defined
 }
@@ -103,7 +107,7 @@ func (file *fileParser) function(symbol int) *ssa.Func {
 func (p *parser) header() {
 	p.expect("func")
 	signature := new(ssa.Signature)
-	p.f.Reset(p.name(), signature, ssa.I64)
+	p.f.Reset(p.name(), signature, p.pointer)
 	p.params()
 	for _, param := range p.f.Block(ssa.Entry).Params {
 		signature.Params = append(signature.Params, p.f.Type(param))

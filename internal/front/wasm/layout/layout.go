@@ -1,7 +1,8 @@
 // Package layout holds what a module's generated code and its runtime must
 // agree on: the instance context, table entries, and the calls into Go.
 //
-// Everything is made of 8-byte words, and every place is an offset in bytes.
+// Everything is made of 8-byte words on every target, and every place is an offset
+// in bytes. A 32-bit address is the low half of its word, which comes first.
 package layout
 
 import (

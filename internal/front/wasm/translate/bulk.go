@@ -20,7 +20,7 @@ var bulkSignature = ssa.Signature{Params: []ssa.Type{ssa.I32, ssa.I32, ssa.I32}}
 // piece is one access, some bytes into a range.
 type piece struct {
 	part   ssa.Type
-	index  ssa.Value // an i64, or NoValue
+	index  ssa.Value // a word, or NoValue
 	offset int32
 }
 
@@ -131,14 +131,14 @@ func (t *translator) memoryFill(*rule) {
 
 // checkedRange returns the address of a range of the memory, with no index.
 func (t *translator) checkedRange(index, length ssa.Value) ssa.Address {
-	t.checkEnd(index, length)
-	return field(t.Binary(ssa.OpAdd, t.memoryBase(), t.widen(index)), 0, regionHeap)
+	t.checkEnd(index, t.widen(length))
+	return field(t.Binary(ssa.OpAdd, t.memoryBase(), t.asWord(index)), 0, regionHeap)
 }
 
 // sizeClasses builds the paths that return for the shortest and the longest
 // lengths. It goes on with one that is above two strides.
 func (t *translator) sizeClasses(length ssa.Value, service layout.Service, args []ssa.Value, move func(*pieces)) {
-	is := func(cond ssa.Cond, n uint64) ssa.Value { return t.Compare(cond, length, t.i64(n)) }
+	is := func(cond ssa.Cond, n uint64) ssa.Value { return t.Compare(cond, length, t.word(n)) }
 	// fromBothEnds covers from count to twice count parts.
 	fromBothEnds := func(part ssa.Type, count int32) func() {
 		return func() {
@@ -166,11 +166,11 @@ func (t *translator) sizeClasses(length ssa.Value, service layout.Service, args 
 // strides builds a loop whose index moves from first by a step, for as long as it stands in a relation to limit.
 func (t *translator) strides(first ssa.Value, step int64, while ssa.Cond, limit ssa.Value, move func(*pieces)) {
 	header, exit := t.Func.NewBlock(), t.Func.NewBlock()
-	index := t.Func.AddParam(header, ssa.I64)
+	index := t.Func.AddParam(header, t.pointer)
 	t.Jump(header, first)
 	t.SetBlock(header)
 	move(strideAt(index, 0))
-	next := t.Binary(ssa.OpAdd, index, t.i64(uint64(step)))
+	next := t.Binary(ssa.OpAdd, index, t.word(uint64(step)))
 	t.Branch(t.Compare(while, next, limit), ssa.Destination{Block: header, Args: []ssa.Value{next}}, ssa.Destination{Block: exit})
 	t.SetBlock(exit)
 }
@@ -179,12 +179,12 @@ func (t *translator) strides(first ssa.Value, step int64, while ssa.Cond, limit 
 // would reach last before it starts, and stores it when it is done.
 func (t *translator) copier(f *ssa.Func) {
 	args := t.start(f, &bulkSignature)
-	length := t.widen(args[2])
-	to, from := t.checkedRange(args[0], length), t.checkedRange(args[1], length)
+	length := t.asWord(args[2])
+	to, from := t.checkedRange(args[0], args[2]), t.checkedRange(args[1], args[2])
 	move := func(p *pieces) { t.copyPieces(to, from, p) }
 	t.sizeClasses(length, layout.MemoryCopy, args, move)
 
-	last := t.Binary(ssa.OpSub, length, t.i64(stride))
+	last := t.Binary(ssa.OpSub, length, t.word(stride))
 	loop := func(first ssa.Value, step int64, while ssa.Cond, limit ssa.Value) {
 		rest := strideAt(limit, 0)
 		values := t.loadPieces(from, rest)
@@ -193,21 +193,21 @@ func (t *translator) copier(f *ssa.Func) {
 		t.Return()
 	}
 	startsInSource := t.Compare(ssa.ULt, t.Binary(ssa.OpSub, to.Base, from.Base), length)
-	t.when(startsInSource, func() { loop(last, -stride, ssa.SGt, t.i64(0)) })
-	loop(t.i64(0), stride, ssa.SLt, last)
+	t.when(startsInSource, func() { loop(last, -stride, ssa.SGt, t.word(0)) })
+	loop(t.word(0), stride, ssa.SLt, last)
 }
 
 // filler builds the helper for memory.fill.
 func (t *translator) filler(f *ssa.Func) {
 	args := t.start(f, &bulkSignature)
-	length := t.widen(args[2])
-	to := t.checkedRange(args[0], length)
+	length := t.asWord(args[2])
+	to := t.checkedRange(args[0], args[2])
 	t.sizeClasses(length, layout.MemoryFill, args, func(p *pieces) { t.storePieces(to, p, t.repeated(args[1], p)) })
 
-	last := t.Binary(ssa.OpSub, length, t.i64(stride))
+	last := t.Binary(ssa.OpSub, length, t.word(stride))
 	rest := strideAt(last, 0)
 	values := t.repeated(args[1], rest)
-	t.strides(t.i64(0), stride, ssa.SLt, last, func(p *pieces) { t.storePieces(to, p, values) })
+	t.strides(t.word(0), stride, ssa.SLt, last, func(p *pieces) { t.storePieces(to, p, values) })
 	t.storePieces(to, rest, values)
 	t.Return()
 }

@@ -21,7 +21,7 @@ func (t *translator) memoryBase() ssa.Value {
 	if !t.unit.portable {
 		return t.Pinned(pinnedMemory)
 	}
-	return t.Load(pointer, shifted(t.memoryExtent(), layout.ExtentBase))
+	return t.Load(t.pointer, shifted(t.memoryExtent(), layout.ExtentBase))
 }
 
 // memoryLength returns the memory's size in bytes, as an i64.
@@ -56,7 +56,7 @@ func (t *translator) heap(index ssa.Value, offset, size uint64) ssa.Address {
 		at.Flags = ssa.FlagNoTrap
 	}
 	if offset > math.MaxInt32-size {
-		at.Index, at.Offset = t.Binary(ssa.OpAdd, t.widen(index), t.i64(offset)), 0
+		at.Index, at.Offset = t.Binary(ssa.OpAdd, t.asWord(index), t.word(offset)), 0
 	}
 	at.Base = t.memoryBase()
 	return at

@@ -36,7 +36,7 @@ func (t *translator) entry(table uint32, index ssa.Value, trap ssa.TrapCode) ssa
 	t.TrapIf(t.Compare(ssa.UGe, index, t.tableLength(table)), trap)
 	at := field(t.context, t.unit.Layout.Tables[table].Inline, regionEntries)
 	if at.Offset == 0 {
-		at.Base = t.Load(pointer, shifted(t.tableExtent(table), layout.ExtentBase))
+		at.Base = t.Load(t.pointer, shifted(t.tableExtent(table), layout.ExtentBase))
 	}
 	at.Index = t.Binary(ssa.OpShl, index, t.i32(layout.EntryShift))
 	return at
@@ -45,7 +45,7 @@ func (t *translator) entry(table uint32, index ssa.Value, trap ssa.TrapCode) ssa
 func (t *translator) tableSize(*rule) { t.push(t.tableLength(t.in.Index)) }
 
 func (t *translator) tableGet(*rule) {
-	t.push(t.Load(pointer, shifted(t.entry(t.in.Index, t.pop(), ssa.TrapTableBounds), layout.EntryRef)))
+	t.push(t.Load(reference, shifted(t.entry(t.in.Index, t.pop(), ssa.TrapTableBounds), layout.EntryRef)))
 }
 
 // tableSet leaves a funcref to Go, which knows how to make its entry.

@@ -6,11 +6,9 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-var entrySignature = ssa.Signature{Params: []ssa.Type{pointer, pointer, pointer}}
-
 // entryThunk builds the way in from Go: see [Unit.Entry].
 func (t *translator) entryThunk(f *ssa.Func, typeIndex uint32) {
-	params := t.startBare(f, &entrySignature)
+	params := t.startBare(f, &t.unit.entrySignature)
 	context, code, words := params[0], params[1], params[2]
 	signature := &t.unit.signatures[typeIndex]
 	t.enter(context)
@@ -25,15 +23,15 @@ func (t *translator) entryThunk(f *ssa.Func, typeIndex uint32) {
 func (t *translator) crossingThunk(f *ssa.Func, typeIndex uint32) {
 	signature := &t.unit.signatures[typeIndex]
 	args := t.startBare(f, signature)
-	t.context = t.Emit(ssa.Inst{Op: ssa.OpReadPinned, Type: pointer, Imm: pinnedContext})
-	entry := field(t.Load(pointer, field(t.context, layout.Callee, regionCallee)), 0, regionEntries)
-	key := t.Load(pointer, shifted(entry, layout.EntryKey))
+	t.context = t.Emit(ssa.Inst{Op: ssa.OpReadPinned, Type: t.pointer, Imm: pinnedContext})
+	entry := field(t.Load(t.pointer, field(t.context, layout.Callee, regionCallee)), 0, regionEntries)
+	key := t.Load(t.pointer, shifted(entry, layout.EntryKey))
 	t.TrapIf(t.isZero(key), ssa.TrapNullElement)
-	typeID := t.Load(pointer, field(key, 0, regionFixed))
+	typeID := t.Load(t.pointer, field(key, 0, regionFixed))
 	t.TrapIf(t.Compare(ssa.Ne, typeID, t.fixed(t.unit.Layout.TypeID(typeIndex))), ssa.TrapSignatureMismatch)
 
-	code := t.Load(pointer, shifted(entry, layout.EntryCode))
-	t.enter(t.Load(pointer, shifted(entry, layout.EntryContext)))
+	code := t.Load(t.pointer, shifted(entry, layout.EntryCode))
+	t.enter(t.Load(t.pointer, shifted(entry, layout.EntryContext)))
 	t.stack = t.CallIndirect(code, signature, args, t.stack)
 	t.enter(t.context)
 	t.Return(t.stack...)
@@ -43,7 +41,7 @@ func (t *translator) crossingThunk(f *ssa.Func, typeIndex uint32) {
 func (t *translator) enter(context ssa.Value) {
 	t.Emit(ssa.Inst{Op: ssa.OpWritePinned, Args: [3]ssa.Value{context}, Imm: pinnedContext})
 	if !t.unit.portable {
-		base := t.Load(pointer, field(context, layout.Memory+layout.ExtentBase, regionFixed))
+		base := t.Load(t.pointer, field(context, layout.Memory+layout.ExtentBase, regionFixed))
 		t.Emit(ssa.Inst{Op: ssa.OpWritePinned, Args: [3]ssa.Value{base}, Imm: pinnedMemory})
 	}
 }
@@ -74,7 +72,7 @@ func (t *translator) callGo(service layout.Service, args []ssa.Value, numWords i
 	}
 	words := t.SlotAddr(t.words)
 	t.storeWords(words, args)
-	t.CallHost(t.context, t.i64(uint64(service)), words)
+	t.CallHost(t.context, t.word(uint64(service)), words)
 	return words
 }
 

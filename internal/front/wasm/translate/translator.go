@@ -7,8 +7,8 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// pointer is the type of addresses and references.
-const pointer = ssa.I64
+// reference is the type of a funcref or an externref, which is a number rather than an address.
+const reference = ssa.I64
 
 // The pinned registers.
 const (
@@ -34,6 +34,8 @@ type translator struct {
 	ssa.Builder
 	unit *Unit
 	m    *module.Module
+
+	pointer ssa.Type
 
 	validator validate.FuncValidator
 	reader    module.Reader
@@ -87,7 +89,7 @@ func (t *translator) helper(f *ssa.Func, h helper) {
 
 // startBare begins a function that may write pinned registers, and returns its parameters.
 func (t *translator) startBare(f *ssa.Func, signature *ssa.Signature) []ssa.Value {
-	f.Reset("", signature, pointer)
+	f.Reset("", signature, t.pointer)
 	t.Start(f)
 	t.stack, t.frames = t.stack[:0], t.frames[:0]
 	t.context, t.words, t.badEntry, t.polled = ssa.NoValue, noSlot, ssa.NoBlock, false
@@ -166,6 +168,17 @@ func (t *translator) i64(n uint64) ssa.Value { return t.Const(ssa.I64, n) }
 
 func (t *translator) widen(v ssa.Value) ssa.Value { return t.Convert(ssa.OpZExt, ssa.I64, v) }
 
+// word returns a constant of the type of addresses.
+func (t *translator) word(n uint64) ssa.Value { return t.Const(t.pointer, n) }
+
+// asWord zero-extends an i32 to the type of addresses.
+func (t *translator) asWord(v ssa.Value) ssa.Value {
+	if t.pointer == ssa.I32 {
+		return v
+	}
+	return t.widen(v)
+}
+
 func (t *translator) isZero(v ssa.Value) ssa.Value {
 	return t.Compare(ssa.Eq, v, t.Const(t.Func.Type(v), 0))
 }
@@ -186,9 +199,9 @@ func contextField(base ssa.Value, offset int32, region ssa.Region) ssa.Address {
 	return at
 }
 
-// fixed loads a word of the context that never changes.
+// fixed loads an address or a key of the context that never changes.
 func (t *translator) fixed(offset int32) ssa.Value {
-	return t.Load(pointer, contextField(t.context, offset, regionFixed))
+	return t.Load(t.pointer, contextField(t.context, offset, regionFixed))
 }
 
 // shifted returns an address some bytes further on.

@@ -31,9 +31,12 @@ type Unit struct {
 	Binary       []byte // what Module was decoded from, if the unit came from Read
 
 	portable   bool
+	pointer    ssa.Type
 	validated  bool            // all bodies have been
 	signatures []ssa.Signature // by type index
 	helpers    []helper        // by symbol, less the number of the module's functions
+
+	entrySignature ssa.Signature
 
 	// Symbols of helpers, or 0 where none is needed. The slices go by canonical type index.
 	entries, crossings []ssa.Symbol
@@ -69,6 +72,8 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 		return nil, err
 	}
 	u := &Unit{Module: m, Layout: layout.New(m), Declarations: declarations, portable: platform.Portable}
+	u.pointer = ssa.IntOfSize(platform.Arch.PointerSize())
+	u.entrySignature.Params = []ssa.Type{u.pointer, u.pointer, u.pointer}
 	u.signatures = make([]ssa.Signature, len(m.Types))
 	for i, t := range m.Types {
 		u.signatures[i] = ssa.Signature{Params: irTypes(t.Params), Results: irTypes(t.Results)}
@@ -216,13 +221,13 @@ func (u *Unit) helper(symbol ssa.Symbol) helper { return u.helpers[int(symbol)-l
 // NewTranslator returns a translator for one goroutine. It leaves functions
 // unnamed, since finding a name can mean reading the whole name section.
 func (u *Unit) NewTranslator() compile.Translator {
-	t := &translator{unit: u, m: u.Module}
+	t := &translator{unit: u, m: u.Module, pointer: u.pointer}
 	return t.translate
 }
 
 var irTypeOf = [...]ssa.Type{
 	module.I32: ssa.I32, module.I64: ssa.I64, module.F32: ssa.F32, module.F64: ssa.F64,
-	module.V128: ssa.V128, module.FuncRef: pointer, module.ExternRef: pointer,
+	module.V128: ssa.V128, module.FuncRef: reference, module.ExternRef: reference,
 }
 
 func irTypes(types []module.ValType) []ssa.Type {

@@ -78,8 +78,9 @@ func (t *translator) globalGet(*rule) {
 
 func (t *translator) globalSet(*rule) { t.Store(t.globalAddress(t.in.Index), t.pop()) }
 
-func (t *translator) refNull(*rule) { t.push(t.Const(pointer, 0)) }
+func (t *translator) refNull(*rule) { t.push(t.Const(reference, 0)) }
 
 func (t *translator) refFunc(*rule) {
-	t.push(t.Binary(ssa.OpAdd, t.fixed(layout.FirstFuncRef), t.i64(uint64(t.in.Index))))
+	first := t.Load(reference, contextField(t.context, layout.FirstFuncRef, regionFixed))
+	t.push(t.Binary(ssa.OpAdd, first, t.i64(uint64(t.in.Index))))
 }
