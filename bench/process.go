@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -69,6 +70,12 @@ func execute(program string, args ...string) error {
 		return fmt.Errorf("%s: %w", step, err)
 	}
 	return nil
+}
+
+// inBench returns the absolute path of one of the benchmark's own files.
+func inBench(names ...string) string {
+	folder, _ := os.Getwd() // without it the path stays relative, and is reported as missing
+	return filepath.Join(folder, filepath.Join(names...))
 }
 
 func exists(path string) bool {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/honejit/hone/bench/internal/runner"
 )
@@ -18,12 +20,16 @@ type result struct {
 	err  error
 }
 
-type results map[trial]result
+// A comparison holds the result of every row in every column.
+type comparison struct {
+	rows, columns []string
+	results       map[trial]result
+}
 
 // interleave runs every trial once before any again, so that a slow spell of
 // the machine falls on all alike. A trial that failed is not repeated.
-func interleave(repetitions int, rows, columns []string, run func(trial) (runner.Figures, error)) results {
-	all := results{}
+func interleave(repetitions int, rows, columns []string, run func(trial) (runner.Figures, error)) comparison {
+	all := map[trial]result{}
 	for repetition := range repetitions {
 		for _, row := range rows {
 			log.Printf("%s (%d of %d)", row, repetition+1, repetitions)
@@ -34,7 +40,7 @@ func interleave(repetitions int, rows, columns []string, run func(trial) (runner
 			}
 		}
 	}
-	return all
+	return comparison{rows, columns, all}
 }
 
 func (r result) with(figures runner.Figures, err error) result {
@@ -47,31 +53,55 @@ func (r result) with(figures runner.Figures, err error) result {
 	return result{best: figures}
 }
 
-// ratio divides one column's figure by another's, if both have it.
-func (all results) ratio(figure, row, over, under string) (float64, bool) {
-	a, b := all[trial{row, over}].best[figure], all[trial{row, under}].best[figure]
-	return a / b, a > 0 && b > 0
+func (c comparison) without(columns ...string) comparison {
+	c.columns = keep(c.columns, func(column string) bool { return !slices.Contains(columns, column) })
+	return c
 }
 
-// meanRatio is the geometric mean of ratio over the rows that have one, and their number.
+// A quotient says which two columns to divide, for the cell in a given column.
+type quotient func(column string) (over, under string)
+
+// overColumn divides a fixed column by each, and columnOver each by a fixed one. They are nil if that is missing.
+func (c comparison) overColumn(fixed string) quotient {
+	return c.ifPresent(fixed, func(column string) (string, string) { return fixed, column })
+}
+
+func (c comparison) columnOver(fixed string) quotient {
+	return c.ifPresent(fixed, func(column string) (string, string) { return column, fixed })
+}
+
+func (c comparison) ifPresent(column string, q quotient) quotient {
+	if len(c.columns) < 2 || !slices.Contains(c.columns, column) {
+		return nil
+	}
+	return q
+}
+
+// ratios divides one column's figure by another's, in the rows where both have it.
 // A failure thus costs both columns that row, and no other pair of columns anything.
-func (all results) meanRatio(figure string, rows []string, over, under string) (mean float64, n int) {
-	var sum float64
+func (c comparison) ratios(figure string, rows []string, over, under string) (ratios []float64) {
 	for _, row := range rows {
-		if ratio, ok := all.ratio(figure, row, over, under); ok {
-			sum += math.Log(ratio)
-			n++
+		if a, b := c.results[trial{row, over}].best[figure], c.results[trial{row, under}].best[figure]; a > 0 && b > 0 {
+			ratios = append(ratios, a/b)
 		}
 	}
-	return math.Exp(sum / float64(n)), n
+	return ratios
 }
 
-// failures lists the errors of some trials.
-func (all results) failures(rows []string, columns ...string) error {
+func geometricMean(xs []float64) float64 {
+	var sum float64
+	for _, x := range xs {
+		sum += math.Log(x)
+	}
+	return math.Exp(sum / float64(len(xs)))
+}
+
+// failures lists the errors in some columns.
+func (c comparison) failures(columns ...string) error {
 	var errs []error
-	for _, row := range rows {
+	for _, row := range c.rows {
 		for _, column := range columns {
-			if err := all[trial{row, column}].err; err != nil {
+			if err := c.results[trial{row, column}].err; err != nil {
 				errs = append(errs, fmt.Errorf("%s, %s: %w", row, column, err))
 			}
 		}
@@ -80,11 +110,10 @@ func (all results) failures(rows []string, columns ...string) error {
 }
 
 // conclude reports the peers' failures, and returns hone's.
-func (all results) conclude(rows, engines []string) error {
-	for _, engine := range engines {
-		if err := all.failures(rows, engine); err != nil && engine != hone {
-			log.Print(err)
-		}
+func (c comparison) conclude() error {
+	ours := keep(c.columns, func(engine string) bool { return strings.HasPrefix(engine, hone) })
+	if err := c.failures(c.without(ours...).columns...); err != nil {
+		log.Print(err)
 	}
-	return all.failures(rows, hone)
+	return c.failures(ours...)
 }

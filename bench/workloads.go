@@ -2,124 +2,113 @@ package main
 
 import (
 	"fmt"
-	"log"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/honejit/hone/bench/internal/runner"
 )
 
-type workloadsCommand struct {
-	Workloads []string `short:"w" default:"go-std,hash,image,image-simd,javascript,json,loops,loops-simd,rust-deflate,rust-text,sqlite,yosys" help:"From: ${default}. Or any NAME with NAME.wasm and NAME.expected in the cache."`
-	Engines   []string `short:"e" enum:"hone,native,wasmtime,v8,llvm,wazy,wazero" default:"hone,native,wasmtime,v8,wazy,wazero" help:"From: ${enum}."`
+// A program is one of those that workloads/prepare builds.
+type program struct {
+	rounds  int  // what it does without an argument
+	inC     bool // workloads/src/NAME.c is its source
+	heldOut bool
 }
 
-// A workload is a WASI command in the cache folder.
+var programs = map[string]program{
+	"eigen":         {rounds: 8},
+	"go-crypto":     {rounds: 12},
+	"go-image":      {rounds: 5, heldOut: true},
+	"go-std":        {rounds: 3},
+	"hash":          {rounds: 2500, inC: true},
+	"image":         {rounds: 4, inC: true},
+	"image-simd":    {rounds: 4},
+	"javascript":    {rounds: 6, inC: true},
+	"json":          {rounds: 6},
+	"loops":         {rounds: 30, inC: true},
+	"loops-simd":    {rounds: 30},
+	"rust-crypto":   {rounds: 8},
+	"rust-deflate":  {rounds: 8},
+	"rust-markdown": {rounds: 80, heldOut: true},
+	"rust-text":     {rounds: 8},
+	"secp256k1":     {rounds: 2000, inC: true, heldOut: true},
+	"sqlite":        {rounds: 3, inC: true},
+	"toml":          {rounds: 12, heldOut: true},
+	"zstd":          {rounds: 4, inC: true},
+}
+
+func isHeldOut(name string) bool { return programs[name].heldOut }
+func isGoBuilt(name string) bool { return strings.HasPrefix(name, "go-") }
+
+// programNames returns the programs that were asked for.
+func (o *Options) programNames() ([]string, error) {
+	if o.Workloads == nil {
+		return keep(slices.Sorted(maps.Keys(programs)), func(name string) bool { return o.HeldOut || !isHeldOut(name) }), nil
+	}
+	if i := slices.IndexFunc(o.Workloads, isHeldOut); i >= 0 && !o.HeldOut {
+		return nil, fmt.Errorf("%s is kept for the final check, and needs --held-out", o.Workloads[i])
+	}
+	return o.Workloads, nil
+}
+
+// A workload is a program in the cache folder, with its arguments and what it must print.
 type workload struct {
-	name      string
-	args      []string
-	coldStart bool   // it is timed from start to exit, on each engine's default settings
-	want      string // its output, or for a cold start a part of it
-}
-
-var yosys = workload{
-	name:      "yosys",
-	args:      []string{"-p", "read_verilog datapath.v; proc; opt; memory; opt; stat"},
-	coldStart: true,
-	want:      "Logfile hash: 5af0460f74",
+	name    string
+	args    []string
+	source  string // the file that a C compiler takes
+	want    string
+	partial bool // want is only a part of the output
 }
 
 func (w workload) module() string { return w.name + ".wasm" }
 
-func (w workload) runnerArgs() []string {
-	verb := "run"
-	if w.coldStart {
-		verb = "start"
-	}
-	return append([]string{verb, w.module()}, w.args...)
-}
-
 // runOn runs the workload once, and fails if it prints the wrong thing.
 func (w workload) runOn(run engine) (runner.Figures, error) {
 	figures, output, err := run(w)
-	if right := output == w.want || w.coldStart && strings.Contains(output, w.want); err == nil && !right {
-		err = fmt.Errorf("printed %.80q, want %q", output, w.want)
+	if right := output == w.want || w.partial && strings.Contains(output, w.want); err == nil && !right {
+		err = fmt.Errorf("printed %.80q, want %.80q", output, w.want)
 	}
 	return figures, err
 }
 
-// workload returns a workload, and first builds them all if it is missing.
-func (o *Options) workload(name string) (workload, error) {
-	last := filepath.Join(o.Cache, name+".expected")
-	if name == yosys.name {
-		last = filepath.Join(o.Cache, "datapath.v")
-	}
-	if !exists(last) {
-		log.Printf("%s is missing: building the workloads", last)
-		if err := execute("bash", "workloads/prepare", o.Cache); err != nil {
-			return workload{}, err
-		}
-	}
-	if name == yosys.name {
-		return yosys, nil
-	}
-	want, err := os.ReadFile(last)
-	return workload{name: name, want: string(want)}, err
+// prepare builds a program, unless it is there.
+func (o *Options) prepare(name string) error {
+	return execute("bash", "workloads/prepare", o.Cache, name)
 }
 
-// Run measures the workloads on the engines.
-func (c *workloadsCommand) Run(o *Options) (err error) {
+// workload returns a program with arguments. It must print what its native build prints.
+func (o *Options) workload(name string, args ...string) (w workload, err error) {
+	if err := o.prepare(name); err != nil {
+		return w, err
+	}
+	w = workload{name: name, args: args, source: inBench("workloads", "src", name+".c")}
+	if len(args) > 0 {
+		_, w.want, err = o.runNative(w)
+		return w, err
+	}
+	want, err := os.ReadFile(o.path(name + ".expected"))
+	w.want = string(want)
+	return w, err
+}
+
+// usualWorkload is a program without arguments.
+func (o *Options) usualWorkload(name string) (workload, error) { return o.workload(name) }
+
+// compare runs a workload for each row on each of the engines.
+func (o *Options) compare(rows, engineNames []string, workloadOf func(row string) (workload, error)) (_ comparison, err error) {
 	workloads := map[string]workload{}
-	for _, name := range c.Workloads {
-		if workloads[name], err = o.workload(name); err != nil {
-			return err
-		}
+	if len(engineNames) == 0 {
+		rows = nil
 	}
-	engines, unavailable := map[string]engine{}, map[string]error{}
-	for _, name := range c.Engines {
-		engines[name], unavailable[name] = o.engine(name)
-	}
-	all := interleave(o.Repetitions, c.Workloads, c.Engines, func(t trial) (runner.Figures, error) {
-		w := workloads[t.row]
-		// There is no native build of the cold start, and LLVM would take many minutes over it.
-		if unavailable[t.column] != nil || w.coldStart && (t.column == native || t.column == "llvm") {
-			return nil, unavailable[t.column]
-		}
-		return w.runOn(engines[t.column])
-	})
-	c.print(all)
-	return all.conclude(c.Workloads, c.Engines)
-}
-
-func (c *workloadsCommand) print(all results) {
-	rows, compilers := without(c.Workloads, yosys.name), without(c.Engines, native)
-	if len(rows) > 0 {
-		printFigure(all, "Run, seconds", runner.Run, seconds, rows, c.Engines)
-		printFigure(all, "Compile, CPU seconds", runner.CompileCPU, seconds, rows, compilers)
-		printFigure(all, "Peak memory, MB", peakMemory, megabytes, rows, compilers)
-	}
-	if len(rows) < len(c.Workloads) {
-		t := newTable("Cold start: "+yosys.name, without(compilers, "llvm"))
-		t.row("start to exit, seconds", func(e string) string { return all[trial{yosys.name, e}].cell(startToExit, seconds) })
-		t.row("peak memory, MB", func(e string) string { return all[trial{yosys.name, e}].cell(peakMemory, megabytes) })
-	}
-}
-
-func printFigure(all results, title, figure string, format unit, rows, engines []string) {
-	t := newTable(title, engines)
 	for _, row := range rows {
-		t.row(row, func(engine string) string { return all[trial{row, engine}].cell(figure, format) })
+		if workloads[row], err = workloadOf(row); err != nil {
+			return comparison{}, err
+		}
 	}
-	if slices.Contains(engines, native) {
-		t.row("**this over native**", func(engine string) string { return all.meanCell(figure, rows, engine, native) })
-	}
-	if slices.Contains(engines, hone) {
-		t.row("**hone over this**", func(engine string) string { return all.meanCell(figure, rows, hone, engine) })
-	}
-}
-
-func without(names []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(s string) bool { return s == name })
+	ready := o.engines(engineNames)
+	return interleave(o.Repetitions, rows, engineNames, func(t trial) (runner.Figures, error) {
+		return workloads[t.row].runOn(ready[t.column])
+	}), nil
 }

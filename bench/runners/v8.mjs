@@ -1,8 +1,8 @@
-// Measures V8, as the "run" of package runner does.
+// Measures V8, as the "run" of package runner does: v8.mjs MODULE [ARG...]
 import { readFileSync, writeSync } from "node:fs";
 import { WASI } from "node:wasi";
 
-const args = process.argv.slice(3);
+const args = process.argv.slice(2);
 const source = readFileSync(args[0]);
 
 const before = process.cpuUsage();

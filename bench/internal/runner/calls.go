@@ -1,37 +1,36 @@
 package runner
 
 import (
-	"context"
+	"errors"
 	"fmt"
+	"runtime"
 	"time"
 )
 
-// The figures that "calls" reports, each for one operation.
+// The figures of "calls", each for one call.
 const (
-	GuestCall = "call into a guest"
-	HostCall  = "host call"
-	Lifetime  = "instantiate, call, close"
+	GuestCall            = "call into a guest"
+	HostCall             = "host call"
+	GuestCallAllocations = GuestCall + ", allocations"
+	HostCallAllocations  = HostCall + ", allocations"
 )
 
-// Calls are the operations on the module of calls.wat, each by the engine's fastest interface.
-type Calls struct {
-	Next      func(x uint32) (uint32, error) // calls "next"
-	Count     func(n uint32) (uint32, error) // calls "count"
-	FreshNext func(x uint32) (uint32, error) // calls "next" of a new instance, and closes that
-}
-
-func (e Engine) measureCalls(ctx context.Context, source []byte) (Figures, error) {
-	calls, err := e.Calls(ctx, source)
+func calls(module Module, _ []string) (Figures, error) {
+	instance, err := module(nil)
 	if err != nil {
 		return nil, err
 	}
-	figures := Figures{}
-	for name, count := range map[string]counter{GuestCall: countBy(calls.Next), HostCall: calls.Count, Lifetime: countBy(calls.FreshNext)} {
-		if figures[name], err = count.secondsPerStep(); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
+	next, nextErr := instance.Func("next")
+	count, countErr := instance.Func("count")
+	if err := errors.Join(nextErr, countErr); err != nil {
+		return nil, err
 	}
-	return figures, nil
+	guest, guestErr := countBy(next).costPerStep()
+	host, hostErr := counter(count).costPerStep()
+	return Figures{
+		GuestCall: guest.seconds, GuestCallAllocations: guest.allocations,
+		HostCall: host.seconds, HostCallAllocations: host.allocations,
+	}, errors.Join(guestErr, hostErr, instance.Close())
 }
 
 // A counter counts from 0 to n, one operation a step, and returns where it got.
@@ -46,33 +45,26 @@ func countBy(next func(uint32) (uint32, error)) counter {
 	}
 }
 
-func (count counter) secondsPerStep() (float64, error) {
+type cost struct{ seconds, allocations float64 }
+
+func (count counter) costPerStep() (cost, error) {
 	const longEnough = 200 * time.Millisecond
 	for n := uint32(1); ; n *= 2 {
-		start := time.Now()
+		before, start := allocations(), time.Now()
 		got, err := count(n)
 		switch elapsed := time.Since(start); {
 		case err != nil:
-			return 0, err
+			return cost{}, err
 		case got != n:
-			return 0, fmt.Errorf("counted to %d, want %d", got, n)
+			return cost{}, fmt.Errorf("counted to %d, want %d", got, n)
 		case elapsed >= longEnough:
-			return elapsed.Seconds() / float64(n), nil
+			return cost{elapsed.Seconds() / float64(n), float64(allocations()-before) / float64(n)}, nil
 		}
 	}
 }
 
-// StackFunc is a guest's function as wazero and wazy offer it.
-type StackFunc interface {
-	CallWithStack(ctx context.Context, stack []uint64) error
-}
-
-// OnStack returns f as a typed function that does not allocate.
-func OnStack(ctx context.Context, f StackFunc) func(uint32) (uint32, error) {
-	stack := make([]uint64, 1)
-	return func(x uint32) (uint32, error) {
-		stack[0] = uint64(x)
-		err := f.CallWithStack(ctx, stack)
-		return uint32(stack[0]), err
-	}
+func allocations() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.Mallocs
 }

@@ -1,4 +1,4 @@
-// Command wazero measures wazero. See package runner.
+// Command wazero measures wazero or, with the build tag "wazy", its fork of the same API. See package runner.
 package main
 
 import (
@@ -7,52 +7,57 @@ import (
 	"errors"
 	"os"
 
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
-
 	"github.com/honejit/hone/bench/internal/runner"
 )
 
-func main() { runner.Main(runner.Engine{Compile: compile, Calls: calls}) }
+func main() { runner.Main(engine) }
 
-func compile(ctx context.Context, source []byte) (runner.Command, error) {
-	runtime := wazero.NewRuntime(ctx)
-	module, err := runtime.CompileModule(ctx, source)
-	return func(args []string) error {
-		wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-		_, err := runtime.InstantiateModule(ctx, module, wazero.NewModuleConfig().
-			WithArgs(args...).WithStdout(os.Stdout).WithStderr(os.Stderr).
-			WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader).
-			WithFSConfig(wazero.NewFSConfig().WithDirMount(".", "/")))
-		return err
-	}, err
+func engine(ctx context.Context, source runner.Source) (runner.Module, error) {
+	runtime := newRuntime(ctx)
+	module, err := runtime.CompileModule(ctx, source.Binary)
+	hostNext := goFunc(func(_ context.Context, stack []uint64) { stack[0]++ })
+	_, hostErr := runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithGoFunction(hostNext, oneI32, oneI32).Export("next").Instantiate(ctx)
+	_, wasiErr := instantiateWASI(ctx, runtime)
+	plain := newModuleConfig().WithName("").WithStartFunctions()
+	return func(command *runner.Command) (runner.Instance, error) {
+		config := plain
+		if command != nil {
+			config = config.WithArgs(command.Args...)
+		}
+		if command != nil && command.Attached {
+			config = config.WithStdout(os.Stdout).WithStderr(os.Stderr).WithFSConfig(newFSConfig().WithDirMount(".", "/")).
+				WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
+		}
+		made, err := runtime.InstantiateModule(ctx, module, config)
+		return instance{made, ctx}, err
+	}, errors.Join(err, hostErr, wasiErr)
 }
 
-func calls(ctx context.Context, source []byte) (*runner.Calls, error) {
-	runtime := wazero.NewRuntime(ctx)
-	i32 := []api.ValueType{api.ValueTypeI32}
-	hostNext := api.GoFunc(func(_ context.Context, stack []uint64) { stack[0]++ })
-	_, hostErr := runtime.NewHostModuleBuilder("host").NewFunctionBuilder().WithGoFunction(hostNext, i32, i32).Export("next").Instantiate(ctx)
-	module, err := runtime.CompileModule(ctx, source)
-	if err := errors.Join(hostErr, err); err != nil {
-		return nil, err
+type instance struct {
+	module apiModule
+	ctx    context.Context
+}
+
+type exitError interface {
+	error
+	ExitCode() uint32
+}
+
+func (in instance) Start() error {
+	err := in.module.ExportedFunction("_start").CallWithStack(in.ctx, nil)
+	if exit, ok := errors.AsType[exitError](err); ok && exit.ExitCode() == 0 {
+		return nil
 	}
-	config := wazero.NewModuleConfig().WithName("")
-	instance, err := runtime.InstantiateModule(ctx, module, config)
-	if err != nil {
-		return nil, err
-	}
-	return &runner.Calls{
-		Next:  runner.OnStack(ctx, instance.ExportedFunction("next")),
-		Count: runner.OnStack(ctx, instance.ExportedFunction("count")),
-		FreshNext: func(x uint32) (uint32, error) {
-			fresh, err := runtime.InstantiateModule(ctx, module, config)
-			if err != nil {
-				return 0, err
-			}
-			x, err = runner.OnStack(ctx, fresh.ExportedFunction("next"))(x)
-			return x, errors.Join(err, fresh.Close(ctx))
-		},
+	return err
+}
+
+func (in instance) Func(name string) (func(uint32) (uint32, error), error) {
+	f, stack := in.module.ExportedFunction(name), make([]uint64, 1)
+	return func(x uint32) (uint32, error) {
+		stack[0] = uint64(x)
+		err := f.CallWithStack(in.ctx, stack)
+		return uint32(stack[0]), err
 	}, nil
 }
+
+func (in instance) Close() error { return in.module.Close(in.ctx) }
