@@ -14,15 +14,15 @@ import (
 
 // boundFunc is a function whose type has been checked against a struct of arguments and a result.
 type boundFunc[Args, R any] struct {
-	program *Program
-	entry   uint64
-	frozen  []int     // the arguments that must be copied for each call
-	frames  sync.Pool // of *frame[Args, R]
+	entry  engine.Entry // for frames to copy
+	frozen []int        // the arguments that must be copied for each call
+	frames sync.Pool    // of *frame[Args, R]
 }
 
 // frame is what generated code reads its arguments from. It lies in the heap, so
 // whatever the arguments refer to does too, where it neither moves nor is freed.
 type frame[Args, R any] struct {
+	entry  engine.Entry // for frames to copy
 	args   Args
 	result R
 	copies []reflect.Value // a slice for each frozen argument
@@ -39,7 +39,7 @@ func bind[Args, R any](p *Program, name string) (*boundFunc[Args, R], error) {
 	if f.Result == nil {
 		return nil, fmt.Errorf("function %q is %v, which Go cannot call", name, f.IR.Signature)
 	}
-	bound := &boundFunc[Args, R]{program: p, entry: p.code.Address(p.unit.Entry(f))}
+	bound := &boundFunc[Args, R]{entry: engine.Entry{Program: p.code, Address: p.code.Address(p.unit.Entry(f)), Host: (*dispatcher)(p)}}
 	want, args := built.Signature{Result: built.TypeOf(reflect.TypeFor[R]())}, reflect.TypeFor[Args]()
 	for i := range args.NumField() {
 		t := built.TypeOf(args.Field(i).Type)
@@ -50,22 +50,27 @@ func bind[Args, R any](p *Program, name string) (*boundFunc[Args, R], error) {
 	if !f.Equal(want) {
 		return nil, fmt.Errorf("function %q is %v, not %v", name, f.Signature, want)
 	}
-	if bound.entry == 0 {
+	if bound.entry.Address == 0 {
 		return nil, ErrClosed
 	}
 	return bound, nil
 }
 
 func (b *boundFunc[Args, R]) call(ctx context.Context, args *Args) (result R, err error) {
+	if err := ctx.Err(); err != nil {
+		return result, err
+	}
 	f, _ := b.frames.Get().(*frame[Args, R])
 	if f == nil {
-		f = new(frame[Args, R])
+		f = &frame[Args, R]{entry: b.entry}
 	}
 	if f.args = *args; b.frozen != nil {
 		f.freeze(b.frozen)
 	}
-	if err = b.program.run(ctx, b.entry, native.AddressOf(&f.args), native.AddressOf(&f.result)); err == nil {
+	if err = f.entry.Call(ctx, native.Goroutine(), native.AddressOf(&f.args), native.AddressOf(&f.result), 0); err == nil {
 		result = f.result
+	} else {
+		err = publicError(err)
 	}
 	f.args = *new(Args)
 	for _, held := range f.copies {
@@ -92,20 +97,11 @@ func (f *frame[Args, R]) freeze(indexes []int) {
 	}
 }
 
-func (p *Program) run(ctx context.Context, entry, args, result uint64) error {
-	call, err := p.code.Begin(ctx, (*dispatcher)(p))
-	if err != nil {
-		return publicError(err)
-	}
-	defer call.End()
-	if _, err := call.Run(entry, args, result, 0, 0); err != nil {
-		return publicError(err)
-	}
-	return nil
-}
-
 // dispatcher is a program as its code's calls into Go see it.
 type dispatcher Program
+
+// Unwind implements [engine.EntryHost]. A call holds nothing that it must give back.
+func (d *dispatcher) Unwind() {}
 
 // Dispatch implements [engine.Host].
 func (d *dispatcher) Dispatch(call *engine.Call, symbol, args, result uint64) (uint64, error) {

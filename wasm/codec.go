@@ -3,6 +3,10 @@ package wasm
 import (
 	"fmt"
 	"math"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/honejit/hone/internal/native"
 )
 
 // Scalar is a Go type that typed calls and host functions pass as one value.
@@ -70,8 +74,29 @@ func typeOf[T Scalar]() ValueType {
 // codec moves a Result to and from the words that generated code uses.
 type codec[R Result] struct {
 	types []ValueType
-	read  func(first, second, third uint64) R // no slice, which would escape
-	write func(words []uint64, result R)
+
+	// These are nil for a scalar, whose bytes are the first of its word.
+	gather  gatherer[R]
+	scatter func(words []uint64, result R)
+}
+
+// gatherer makes a result of its words. It takes no slice, which would escape.
+type gatherer[R Result] func(x, y, z uint64) R
+
+func readResult[R Result](gather gatherer[R], x, y, z uint64) R {
+	if gather == nil {
+		return *native.Front[R](&x)
+	}
+	return gather(x, y, z)
+}
+
+// writeResult fills only as much of a word as generated code reads.
+func writeResult[R Result](scatter func([]uint64, R), words []uint64, result R) {
+	if scatter == nil {
+		*native.Front[R](&words[0]) = result
+	} else {
+		scatter(words, result)
+	}
 }
 
 // tuple is a Result that is not a scalar. Its method returns its own codec.
@@ -106,11 +131,14 @@ func codecOf[R Result]() (codec[R], error) {
 }
 
 func scalarCodec[T Scalar]() codec[T] {
-	return codec[T]{
-		[]ValueType{typeOf[T]()},
-		func(x, _, _ uint64) T { return fromWord[T](x) },
-		func(w []uint64, x T) { w[0] = toWord(x) },
+	if cpu.IsBigEndian {
+		return codec[T]{
+			[]ValueType{typeOf[T]()},
+			func(x, _, _ uint64) T { return fromWord[T](x) },
+			func(w []uint64, x T) { w[0] = toWord(x) },
+		}
 	}
+	return codec[T]{types: []ValueType{typeOf[T]()}}
 }
 
 func (Void) codec() any {

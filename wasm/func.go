@@ -10,14 +10,16 @@ import (
 	"github.com/honejit/hone/internal/front/wasm/layout"
 	"github.com/honejit/hone/internal/front/wasm/module"
 	"github.com/honejit/hone/internal/front/wasm/translate"
+	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
 )
 
 // Func is a function of an instance.
 type Func struct {
-	instance    *Instance
-	index       uint32
-	entry, code uint64 // the addresses of its entry thunk and of itself
+	instance *Instance
+	index    uint32
+	code     uint64       // its address
+	entry    engine.Entry // its entry thunk
 
 	// isRef says that it was read from a funcref rather than exported, and so
 	// works for as long as its instance is needed, even if that was closed.
@@ -26,7 +28,10 @@ type Func struct {
 
 func (in *Instance) function(index uint32) *Func {
 	program := in.code.program
-	return &Func{instance: in, index: index, entry: program.Address(in.code.unit.Entry(index)), code: program.Address(ssa.Symbol(index))}
+	return &Func{
+		instance: in, index: index, code: program.Address(ssa.Symbol(index)),
+		entry: engine.Entry{Program: program, Address: program.Address(in.code.unit.Entry(index)), Host: (*dispatcher)(in)},
+	}
 }
 
 func (f *Func) signature() *module.FuncType { return f.instance.code.module.FuncType(f.index) }
@@ -64,58 +69,44 @@ func (f *Func) Call(ctx context.Context, args ...Value) (results []Value, err er
 		return nil, fmt.Errorf("%s takes %d arguments, %v, and was given %d", f.Name(), len(t.Params), t.Params, len(args))
 	}
 	err = in.locked(ctx, func() error {
-		argWords, resultWords := make([]uint64, layout.Words(t.Params...)), make([]uint64, layout.Words(t.Results...))
-		if err := in.encode(ctx, argWords, t.Params, args...); err != nil {
+		words := newCells(max(layout.Words(t.Params...), layout.Words(t.Results...)))
+		if err := in.encode(ctx, words.words, t.Params, args...); err != nil {
 			return fmt.Errorf("arguments of %s: %w", f.Name(), err)
 		}
-		if err := f.invoke(ctx, argWords, resultWords); err != nil {
+		if err := f.invoke(ctx, words.address); err != nil {
 			return err
 		}
-		results = in.decode(resultWords, t.Results...)
+		results = in.decode(words.words, t.Results...)
 		return nil
 	})
 	return results, err
 }
 
-// invoke runs the function. Its arguments and results may share storage.
-func (f *Func) invoke(ctx context.Context, args, results []uint64) error {
-	in := f.instance
-	if in.tryLock() == nil {
-		if _, err := in.lock(ctx); err != nil {
-			return err
-		}
+// invoke runs the function on the words at an address. The caller holds the lock.
+func (f *Func) invoke(ctx context.Context, words uint64) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	var call *engine.Call
-	defer func() { // one costs less than two
-		if call != nil {
-			call.End()
-		}
-		in.unlock()
-	}()
+	in := f.instance
+	if err := f.prepare(); err != nil {
+		return err
+	}
+	in.root().depth++ // for dispatcher.Unwind
+	err := f.entry.Call(ctx, native.Goroutine(), in.address, f.code, words)
+	in.unlock()
+	return publicError(err)
+}
+
+// prepare checks that the function can run. The caller holds the lock.
+func (f *Func) prepare() error {
+	in := f.instance
 	if in.released || f.checkOpen() != nil {
 		return ErrClosed
 	}
 	if in.sharing == sharingLetGo {
 		in.root().hold(in)
 	}
-	call, err := in.code.program.Begin(ctx, (*dispatcher)(in))
-	if err != nil {
-		return publicError(err)
-	}
-	words, address := call.Scratch(max(len(args), len(results)))
-	copyFew(words, args)
-	if _, err := call.Run(f.entry, in.address, f.code, address, 0); err != nil {
-		return publicError(err)
-	}
-	copyFew(results, words[:len(results)])
 	return nil
-}
-
-// copyFew is copy without its call of memmove.
-func copyFew(to, from []uint64) {
-	for i := 0; i < len(from); i++ { //nolint:staticcheck // that is the point
-		to[i] = from[i]
-	}
 }
 
 // publicError turns the engine's trap into this package's.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"math"
 	"sync/atomic"
 	"time"
 	"weak"
@@ -20,9 +19,9 @@ import (
 //
 // Groups only ever merge. One that was merged into another is locked for good.
 type group struct {
-	holder atomic.Uint64                 // a goroutine, free or merged
+	mutex  native.Lock
 	wakeUp atomic.Pointer[chan struct{}] // made by the first goroutine that has to wait
-	into   *group                        // set before holder becomes merged
+	into   *group                        // set before the lock is sealed
 
 	// The lock guards the rest.
 	depth   int // how often the holder has entered
@@ -38,12 +37,6 @@ type group struct {
 	changes int // links and closes since the last sweep
 }
 
-// The values of group.holder that are no goroutine.
-const (
-	free   uint64 = 0
-	merged uint64 = math.MaxUint64
-)
-
 // programKind is the mode of a group's code, if it has any.
 type programKind struct {
 	mode  engine.Mode
@@ -55,7 +48,7 @@ var errMixedModes = errors.New("cannot link code with guard pages, portable code
 // root returns the instance's group as it is now.
 func (in *Instance) root() *group {
 	g := in.group.Load()
-	for g.holder.Load() == merged {
+	for g.mutex.Sealed() {
 		g = g.into
 		in.group.Store(g)
 	}
@@ -64,8 +57,8 @@ func (in *Instance) root() *group {
 
 // tryLock enters the instance's group, or returns nil if another goroutine is in it.
 func (in *Instance) tryLock() *group {
-	g, self := in.root(), native.Goroutine()
-	if g.holder.Load() != self && !g.holder.CompareAndSwap(free, self) {
+	g := in.root()
+	if !g.mutex.TryLock(native.Goroutine()) {
 		return nil
 	}
 	g.depth++
@@ -86,12 +79,10 @@ func (in *Instance) lock(ctx context.Context) (*group, error) {
 
 func (in *Instance) unlock() {
 	g := in.root()
-	if g.depth--; g.depth == 0 {
-		// A fence is an eighth of a call's time, so only a group that has had a waiter pays for one.
-		if native.StoreRelease(&g.holder, free); g.wakeUp.Load() != nil {
-			g.holder.Add(0) // the fence
-			g.wakeOne()
-		}
+	// Only a group that has had a waiter pays for a fence.
+	if g.depth--; g.depth == 0 && g.mutex.Unlock() && g.wakeUp.Load() != nil {
+		g.mutex.Fence()
+		g.wakeOne()
 	}
 }
 
@@ -103,14 +94,14 @@ func (g *group) wait(ctx context.Context) error {
 	if g.wakeUp.Load() == nil && g.wakeUp.CompareAndSwap(nil, new(make(chan struct{}, 1))) {
 		time.AfterFunc(storeDelay, g.wakeOne) // an unlock at this very moment may miss the channel, and be missed
 	}
-	if holder := g.holder.Load(); holder != free && holder != merged {
+	if g.mutex.Held() && !g.mutex.Sealed() {
 		select {
 		case <-*g.wakeUp.Load():
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	if g.holder.Load() == merged {
+	if g.mutex.Sealed() {
 		g.wakeOne() // nobody will unlock it, so each waiter wakes the next
 	}
 	return nil
@@ -172,7 +163,8 @@ func merge(a, b *Instance) error {
 	large.depth += small.depth
 	large.changes++
 	small.members, small.held, small.retired, small.into = nil, nil, nil, large
-	small.holder.Store(merged)
+	small.depth = 0
+	small.mutex.Seal()
 	small.wakeOne()
 	return nil
 }

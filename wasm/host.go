@@ -73,12 +73,7 @@ type Caller struct {
 }
 
 // Context returns the context of the call that entered the guest.
-func (c *Caller) Context() context.Context {
-	if c.call == nil {
-		return context.Background()
-	}
-	return c.call.Context()
-}
+func (c *Caller) Context() context.Context { return c.call.Context() }
 
 // Instance returns the instance that imported the host function.
 func (c *Caller) Instance() *Instance { return c.instance }
@@ -115,6 +110,10 @@ func (d *dispatcher) Dispatch(call *engine.Call, context, service, words uint64)
 	}
 	host, outer := in.hostFuncs[service-uint64(layout.FirstImport)], in.caller.call
 	in.caller.call = call
-	defer func() { in.caller.call = outer }()
-	return 0, host.call(&in.caller, native.Words(words, host.words))
+	err := host.call(&in.caller, native.Words(words, host.words))
+	in.caller.call = outer // a panic skips this, but an ended call answers for the one around it
+	return 0, err
 }
+
+// Unwind implements [engine.EntryHost].
+func (d *dispatcher) Unwind() { (*Instance)(d).unlock() }

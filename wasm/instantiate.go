@@ -141,7 +141,7 @@ func (in *Instance) initialize(ctx context.Context, externs []Extern) error {
 	if err := in.copySegments(ctx); err != nil || m.Start == nil {
 		return err
 	}
-	return in.function(m.Start.Func).invoke(ctx, nil, nil)
+	return in.function(m.Start.Func).invoke(ctx, 0)
 }
 
 // install puts an import into the context.

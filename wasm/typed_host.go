@@ -1,19 +1,19 @@
 package wasm
 
-// typedHost returns a host function, still without its body, and the writer of its results.
+// typedHost returns a host function, still without its body, and what writeResult needs.
 func typedHost[R Result](params ...ValueType) (*HostFunc, func([]uint64, R)) {
 	results, err := codecOf[R]()
-	return newHostFunc(FuncType{params, results.types}, err), results.write
+	return newHostFunc(FuncType{params, results.types}, err), results.scatter
 }
 
 // Host0 makes a host function of no parameters, whose WebAssembly type follows
 // from its Go type. If fn returns an error, the guest is unwound and the call
 // that entered it returns that error.
 func Host0[R Result](fn func(*Caller) (R, error)) *HostFunc {
-	host, write := typedHost[R]()
+	host, scatter := typedHost[R]()
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller)
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -21,10 +21,10 @@ func Host0[R Result](fn func(*Caller) (R, error)) *HostFunc {
 
 // Host1 is [Host0] for one parameter.
 func Host1[A Scalar, R Result](fn func(*Caller, A) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A]())
+	host, scatter := typedHost[R](typeOf[A]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -32,10 +32,10 @@ func Host1[A Scalar, R Result](fn func(*Caller, A) (R, error)) *HostFunc {
 
 // Host2 is [Host0] for two parameters.
 func Host2[A, B Scalar, R Result](fn func(*Caller, A, B) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -43,10 +43,10 @@ func Host2[A, B Scalar, R Result](fn func(*Caller, A, B) (R, error)) *HostFunc {
 
 // Host3 is [Host0] for three parameters.
 func Host3[A, B, C Scalar, R Result](fn func(*Caller, A, B, C) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -54,10 +54,10 @@ func Host3[A, B, C Scalar, R Result](fn func(*Caller, A, B, C) (R, error)) *Host
 
 // Host4 is [Host0] for four parameters.
 func Host4[A, B, C, D Scalar, R Result](fn func(*Caller, A, B, C, D) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -65,10 +65,10 @@ func Host4[A, B, C, D Scalar, R Result](fn func(*Caller, A, B, C, D) (R, error))
 
 // Host5 is [Host0] for five parameters.
 func Host5[A, B, C, D, E Scalar, R Result](fn func(*Caller, A, B, C, D, E) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]), fromWord[E](w[4]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -76,11 +76,11 @@ func Host5[A, B, C, D, E Scalar, R Result](fn func(*Caller, A, B, C, D, E) (R, e
 
 // Host6 is [Host0] for six parameters.
 func Host6[A, B, C, D, E, F Scalar, R Result](fn func(*Caller, A, B, C, D, E, F) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]),
 			fromWord[E](w[4]), fromWord[F](w[5]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -88,11 +88,11 @@ func Host6[A, B, C, D, E, F Scalar, R Result](fn func(*Caller, A, B, C, D, E, F)
 
 // Host7 is [Host0] for seven parameters.
 func Host7[A, B, C, D, E, F, G Scalar, R Result](fn func(*Caller, A, B, C, D, E, F, G) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]),
 			fromWord[E](w[4]), fromWord[F](w[5]), fromWord[G](w[6]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -100,11 +100,11 @@ func Host7[A, B, C, D, E, F, G Scalar, R Result](fn func(*Caller, A, B, C, D, E,
 
 // Host8 is [Host0] for eight parameters.
 func Host8[A, B, C, D, E, F, G, H Scalar, R Result](fn func(*Caller, A, B, C, D, E, F, G, H) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G](), typeOf[H]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G](), typeOf[H]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]),
 			fromWord[E](w[4]), fromWord[F](w[5]), fromWord[G](w[6]), fromWord[H](w[7]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host
@@ -112,11 +112,11 @@ func Host8[A, B, C, D, E, F, G, H Scalar, R Result](fn func(*Caller, A, B, C, D,
 
 // Host9 is [Host0] for nine parameters.
 func Host9[A, B, C, D, E, F, G, H, I Scalar, R Result](fn func(*Caller, A, B, C, D, E, F, G, H, I) (R, error)) *HostFunc {
-	host, write := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G](), typeOf[H](), typeOf[I]())
+	host, scatter := typedHost[R](typeOf[A](), typeOf[B](), typeOf[C](), typeOf[D](), typeOf[E](), typeOf[F](), typeOf[G](), typeOf[H](), typeOf[I]())
 	host.call = func(caller *Caller, w []uint64) error {
 		result, err := fn(caller, fromWord[A](w[0]), fromWord[B](w[1]), fromWord[C](w[2]), fromWord[D](w[3]),
 			fromWord[E](w[4]), fromWord[F](w[5]), fromWord[G](w[6]), fromWord[H](w[7]), fromWord[I](w[8]))
-		write(w, result)
+		writeResult(scatter, w, result)
 		return err
 	}
 	return host

@@ -21,9 +21,10 @@ type Call struct {
 	thread       *thread
 	outer, inner *Call
 	depth        int
-	scratch      native.Block
 	activation   native.Activation
 	interrupter  native.Interrupter
+
+	shortcut *Entry // set while nothing would end the call if Go code panicked
 
 	code *code
 	mode Mode
@@ -47,8 +48,12 @@ func (c *Call) init(t *thread, outer *Call) {
 // Begin prepares a call, without allocating. Unless it fails, the caller must
 // defer End. Calls nested too deeply on one goroutine fail with a [Trap].
 func (p *Program) Begin(ctx context.Context, host Host) (*Call, error) {
+	return p.begin(ctx, native.Goroutine(), host)
+}
+
+func (p *Program) begin(ctx context.Context, goroutine uint64, host Host) (*Call, error) {
 	done := ctx.Done() // first, as it may panic
-	t := threads.claim()
+	t := threads.claim(goroutine)
 	c := &t.outermost
 	if outer := t.innermost; outer != nil {
 		if outer.depth+1 == maxDepth {
@@ -77,7 +82,7 @@ func (c *Call) End() {
 		c.stopWatch()
 		c.stopWatch = nil
 	}
-	c.code, c.host, c.ctx, c.done, c.onStack = nil, nil, nil, nil, false
+	c.shortcut, c.code, c.host, c.ctx, c.done, c.onStack = nil, nil, nil, nil, nil, false
 	if c.thread.ticks != nil {
 		c.sampleEnd()
 	}
@@ -87,15 +92,14 @@ func (c *Call) End() {
 	}
 }
 
-// Context returns the context that the call began with.
-func (c *Call) Context() context.Context { return c.ctx }
-
-// Scratch returns n words of unspecified contents and their address, valid until End or the next Scratch.
-func (c *Call) Scratch(n int) ([]uint64, uint64) {
-	if n >= len(c.scratch.Words()) {
-		c.scratch = native.NewBlock(16*n + 128)
+// Context returns the context that the call began with. Once it has ended, that is the context of the nearest call around it.
+func (c *Call) Context() context.Context {
+	for ; c != nil; c = c.outer {
+		if c.ctx != nil {
+			return c.ctx
+		}
 	}
-	return c.scratch.Words()[:n], c.scratch.Address()
+	return context.Background()
 }
 
 // Run calls a function that takes up to four integers and returns at most one;
@@ -106,11 +110,15 @@ func (c *Call) Run(address, a0, a1, a2, a3 uint64) (uint64, error) {
 	if c.cancelled() {
 		return 0, c.ctx.Err()
 	}
+	return c.run(address, a0, a1, a2, a3)
+}
+
+func (c *Call) run(address, a0, a1, a2, a3 uint64) (uint64, error) {
 	if c.mode == Interpreter {
 		return c.interpret(address, [...]uint64{a0, a1, a2, a3})
 	}
-	if c.mode == GuardPages {
-		native.KeepPreemption()
+	if native.PreemptionLost() && c.mode == GuardPages {
+		native.CheckHandlers()
 	}
 	var sp uint64
 	if stack := c.thread.stack; stack != nil && c.outer == nil {
@@ -179,6 +187,9 @@ type handler Call
 // that spends its time in the host is preempted there, and never yields.
 func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	c := (*Call)(h)
+	if c.shortcut != nil {
+		return h.hostAfterShortcut(x, y, z)
+	}
 	var result uint64
 	var err error
 	if abi.IsRequest(x) {
@@ -198,10 +209,22 @@ func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	return 0, false
 }
 
+func (h *handler) hostAfterShortcut(x, y, z uint64) (result uint64, resume bool) {
+	if !abi.IsRequest(x) {
+		h.shortcut.callsHost, h.shortcut.permit = true, nil
+	}
+	(*Call)(h).catchUp(func() { result, resume = h.Host(x, y, z) })
+	return result, resume
+}
+
 // Yielded implements native.Handler. Only a call that has lasted until a yield
 // pays for watching its context, which saves up to a time slice when it is cancelled.
-func (h *handler) Yielded() bool {
+func (h *handler) Yielded() (resume bool) {
 	c := (*Call)(h)
+	if c.shortcut != nil {
+		c.catchUp(func() { resume = h.Yielded() })
+		return resume
+	}
 	if profiling() {
 		c.samplePause()
 	}

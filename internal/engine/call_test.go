@@ -47,26 +47,6 @@ func TestCallsDoNotAllocate(t *testing.T) {
 	})
 }
 
-func TestScratchOutlastsNestedCalls(t *testing.T) {
-	g := variant{mode: Interpreter}.load(t)
-	outer, err := g.Begin(t.Context(), nil)
-	check(t, err)
-	defer outer.End()
-	words, address := outer.Scratch(1000)
-	words[999] = 42
-
-	inner, err := g.Begin(t.Context(), nil)
-	check(t, err)
-	innerWords, _ := inner.Scratch(1000)
-	clear(innerWords)
-	inner.End()
-	runtime.GC()
-
-	if got, err := outer.Run(g.address("load"), address+8*999, 0, 0, 0); got != 42 || err != nil {
-		t.Errorf("got %d, %v", got, err)
-	}
-}
-
 func deepen(n uint64) uint64 {
 	if n == 0 {
 		return 0

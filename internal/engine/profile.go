@@ -40,6 +40,7 @@ func StartProfiler() (*Profiler, error) {
 	if !profiler.CompareAndSwap(nil, p) {
 		return nil, errors.New("a CPU profile of guests is being taken already")
 	}
+	threads.recall() // shortcuts take no samples
 	var err error
 	if p.stopTicks, err = native.StartTicks(); err != nil {
 		profiler.Store(nil)

@@ -4,8 +4,7 @@
 //	call, err := program.Begin(ctx, host)
 //	if err != nil { ... }
 //	defer call.End()
-//	words, address := call.Scratch(n)
-//	result, err := call.Run(program.Address(symbol), address, 0, 0, 0)
+//	result, err := call.Run(program.Address(symbol), a0, a1, a2, a3)
 package engine
 
 import (
@@ -91,7 +90,9 @@ func (p *Program) Close() {
 	// A call claims its thread before it reads p.code, so one of the two sees the other.
 	// Counting each program's calls would make all cores share a word. So if any
 	// call is running, it is left to the collector to tell when this code is unused.
-	if c := p.code.Swap(nil); c != nil && threads.busy() == 0 {
-		c.free()
+	if c := p.code.Swap(nil); c != nil {
+		if threads.recall(); threads.busy() == 0 {
+			c.free()
+		}
 	}
 }

@@ -34,7 +34,7 @@ func (t *thread) free() {
 }
 
 // threadPool lends threads to goroutines. A goroutine hashes to a slot and takes
-// its thread with one atomic operation, or goes to the overflow if another has it.
+// its thread, or goes to the overflow if another has it.
 type threadPool struct {
 	slots [1 << slotBits]slot
 
@@ -48,23 +48,20 @@ type threadPool struct {
 const (
 	slotBits  = 8
 	maxSpares = 64
-	// sweeper is the owner of a slot that is being swept. No goroutine has this number.
-	sweeper = ^uint64(0)
 )
 
 type slot struct {
-	owner  atomic.Uint64 // a goroutine, or 0
-	thread *thread       // the owner's to read and write
-	_      [48]byte      // a cache line each
+	lock   native.Lock
+	thread *thread
+	_      [24]byte // a cache line each
 }
 
 var threads threadPool
 
 // claim returns the calling goroutine's thread, which is busy if the call is nested.
-func (p *threadPool) claim() *thread {
-	goroutine := native.Goroutine()
+func (p *threadPool) claim(goroutine uint64) *thread {
 	s := &p.slots[native.Scatter(goroutine)>>(64-slotBits)]
-	if s.owner.Load() != goroutine && !s.owner.CompareAndSwap(0, goroutine) {
+	if !s.lock.TryLock(goroutine) {
 		return p.claimOverflow(goroutine)
 	}
 	if s.thread == nil {
@@ -109,7 +106,7 @@ func (p *threadPool) release(t *thread) {
 		return
 	}
 	t.recent = true
-	native.StoreRelease(&t.slot.owner, 0)
+	t.slot.lock.Unlock()
 }
 
 func (p *threadPool) releaseOverflow(t *thread) {
@@ -126,13 +123,20 @@ func (p *threadPool) releaseOverflow(t *thread) {
 // busy returns how many goroutines are in calls.
 func (p *threadPool) busy() (n int) {
 	for i := range p.slots {
-		if p.slots[i].owner.Load() != 0 {
+		if p.slots[i].lock.Held() {
 			n++
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return n + len(p.overflow)
+}
+
+// recall ends all permits. Any call that busy does not count after that sees the caller's earlier stores.
+func (p *threadPool) recall() {
+	for i := range p.slots {
+		p.slots[i].lock.Recall()
+	}
 }
 
 // sweepLater arranges for idle threads to be freed, as a sync.Pool's items are, by the collector's rhythm.
@@ -153,7 +157,7 @@ func (p *threadPool) sweepLater() {
 func (p *threadPool) sweep(spareRecent bool) (left bool) {
 	for i := range p.slots {
 		s := &p.slots[i]
-		if !s.owner.CompareAndSwap(0, sweeper) {
+		if !s.lock.TryLock(native.Nobody) {
 			left = true
 			continue
 		}
@@ -163,7 +167,7 @@ func (p *threadPool) sweep(spareRecent bool) (left bool) {
 			t.free()
 			s.thread = nil
 		}
-		s.owner.Store(0)
+		s.lock.Unlock()
 	}
 
 	p.mu.Lock()

@@ -78,13 +78,9 @@ var canReserve = sync.OnceValue(func() bool {
 	return err == nil
 })
 
-// KeepPreemption undoes what signal.Ignore did to SIGURG, without which a guest
-// could never be stopped. It is cheap enough to precede each entry.
-func KeepPreemption() {
-	if signal.Ignored(unix.SIGURG) {
-		installHandlers()
-	}
-}
+// PreemptionLost reports whether signal.Ignore has taken SIGURG, without which a guest
+// could never be stopped. It is cheap enough to precede each entry, and CheckHandlers is the cure.
+func PreemptionLost() bool { return signal.Ignored(unix.SIGURG) }
 
 // CheckHandlers puts the handler back if package os/signal has replaced it with Go's. It makes system calls.
 func CheckHandlers() {

@@ -7,8 +7,8 @@ const hasSignals = false
 // EnableGuardPages reports whether code may rely on signals and on guarded memories. Here it may not.
 func EnableGuardPages() bool { return false }
 
-// KeepPreemption has nothing to do without guard pages.
-func KeepPreemption() {}
+// PreemptionLost is false without guard pages.
+func PreemptionLost() bool { return false }
 
 // CheckHandlers has nothing to do without guard pages.
 func CheckHandlers() {}

@@ -67,3 +67,6 @@ func Variable[T any](address uint64) *T { return at[T](address) }
 
 // AddressOf returns the address of a variable, which must be in the heap if it is to stay there.
 func AddressOf[T any](variable *T) uint64 { return uint64(uintptr(unsafe.Pointer(variable))) }
+
+// Front returns the first bytes of a word as a T, which must fit in it and hold no pointer.
+func Front[T any](word *uint64) *T { return (*T)(unsafe.Pointer(word)) }
