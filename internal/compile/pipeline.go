@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/honejit/hone/internal/legalize"
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -18,6 +19,8 @@ type pass struct {
 	yields stage
 	// modular marks a pass that only a [Modular] unit has work for.
 	modular bool
+	// serves, unless it is empty, limits a pass to the CPUs that lack any of that.
+	serves legalize.Lacks
 }
 
 type stage uint8
@@ -47,7 +50,9 @@ func modular(p *pass) *pass {
 	return p
 }
 
-func (w *worker) needs(p *pass) bool { return !p.modular || w.library != nil }
+func (w *worker) needs(p *pass) bool {
+	return (!p.modular || w.library != nil) && (p.serves == 0 || p.serves&w.legalizer.Lacks() != 0)
+}
 
 var (
 	translate          = &pass{name: "translate", run: (*worker).translateFunc}
@@ -93,16 +98,21 @@ var (
 // pipelines lists the passes of each level.
 var pipelines = [...][]*pass{
 	O0: {
-		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode, narrowCompares,
+		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode,
+		splitVectors, splitInt64, expandOperations, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
-	Quick: {translate, buildSSA, widenSmallIntegers, estimateWeights, selectInstructions, allocateLocally, emitCode},
+	Quick: {
+		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations,
+		estimateWeights, selectInstructions, allocateLocally, emitCode,
+	},
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, inlineRequired, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,
-		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses, narrowCompares,
+		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses,
+		splitVectors, splitInt64, foldSplit, expandOperations, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

@@ -49,6 +49,9 @@ var variants = []variant{
 	{level: compile.O2, settings: []string{"allocate.registers=2"}},
 	{level: compile.O2, settings: []string{"allocate.spill-all=true"}},
 	{level: compile.O2, settings: []string{"allocate.coalesce=false", "allocate.liveness-budget=0"}},
+	{level: compile.O2, settings: []string{"legalize.vectors=true", "legalize.operations=true"}},
+	{level: compile.O2, settings: []string{"legalize.vectors=true", "legalize.int64=true"}},
+	{level: compile.Quick, settings: []string{"legalize.vectors=true", "legalize.int64=true", "legalize.operations=true"}},
 }
 
 // TestRandomPrograms runs every program at -O2 and in one other way, and compares with the interpreter.

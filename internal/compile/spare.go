@@ -14,13 +14,14 @@ func borrowWorker(unit Unit, options *Options) *worker {
 		return w
 	}
 	w.unit, w.options, w.translate, w.context.Settings = unit, options, unit.NewTranslator(), options.Settings
+	w.legalizer.Configure(options.Settings)
 	return w
 }
 
 // giveBack makes a borrowed worker a spare one. It keeps its storage, and nothing that it knew of its unit.
 func (w *worker) giveBack() {
 	*w = worker{
-		options: &Options{Platform: w.options.Platform}, target: w.target,
+		options: &Options{Platform: w.options.Platform}, target: w.target, legalizer: w.legalizer,
 		ir: w.ir, machine: w.machine, record: w.record, context: w.context, weights: w.weights,
 		selector: w.selector, allocator: w.allocator, emitter: w.emitter,
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/legalize"
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/regalloc"
@@ -38,6 +39,8 @@ type worker struct {
 	finder       *profile.Finder // in options.Profile, once it is needed
 
 	context   opt.Context
+	legalizer *legalize.Legalizer
+	wasSplit  bool // the legalizer has left code to fold
 	weights   analysis.Weights
 	selector  codegen.Selector
 	allocator regalloc.Allocator
@@ -47,6 +50,8 @@ type worker struct {
 func (w *worker) reset(unit Unit, options *Options, library *library) {
 	*w = worker{unit: unit, options: options, library: library, translate: unit.NewTranslator()}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
+	w.legalizer = legalize.New(w.target.Lacks(), &w.record)
+	w.legalizer.Configure(options.Settings)
 	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record}
 	if library != nil {
 		w.context.Library = &shelf{library: library, w: w}
@@ -97,7 +102,7 @@ func (w *worker) runPasses(symbol ssa.Symbol, part pipelinePart, afterPass func(
 			w.reset(w.unit, w.options, w.library) // its storage may be in any state
 		}
 	}()
-	w.symbol = symbol
+	w.symbol, w.wasSplit = symbol, false
 	w.context.Begin()
 	w.runs = w.runsBefore() + w.countOptional(part.before)
 	for _, p := range part.passes {

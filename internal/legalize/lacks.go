@@ -35,4 +35,7 @@ const (
 	CopySign            // fcopysign
 	UnsignedConversions // from_unsigned, to_unsigned and to_unsigned_sat
 	CheckedConversions  // conversions to integers that trap or saturate
+
+	// Operations is all the scalar operations above.
+	Operations = CheckedConversions<<1 - Rotates
 )

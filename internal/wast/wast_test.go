@@ -24,6 +24,8 @@ var configurations = []struct {
 	{"portable-tiers-soon", wasm.Options{Portable: true, Verify: true, Settings: []string{"tiers.threshold=16", "tiers.background=false"}}},
 	{"portable-O0", wasm.Options{Level: wasm.O0, Portable: true, Verify: true}},
 	{"portable-O2", wasm.Options{Portable: true, Verify: true}},
+	{"legalized-O0", wasm.Options{Level: wasm.O0, Verify: true, Settings: []string{"legalize.vectors=true", "legalize.operations=true"}}},
+	{"legalized-O2", wasm.Options{Verify: true, Settings: []string{"legalize.vectors=true", "legalize.int64=true", "legalize.operations=true"}}},
 }
 
 func runEverywhere(t *testing.T, paths []string) {

@@ -88,6 +88,9 @@ var scalarOps = [ssa.NumOps]ssa.Op{
 	ssa.OpVPromote: ssa.OpFPromote, ssa.OpVDemote: ssa.OpFDemote,
 }
 
+// LaneOp returns the scalar operation that op applies to each lane, or OpInvalid if there is none.
+func LaneOp(op ssa.Op) ssa.Op { return scalarOps[op] }
+
 func applyScalar(op ssa.Op, to, from ssa.Type, x, y uint64) uint64 {
 	bits, _, _ := Scalar(&ssa.Inst{Op: scalarOps[op], Type: to}, from, x, y)
 	return bits

@@ -1,0 +1,42 @@
+package compile
+
+import (
+	"github.com/honejit/hone/internal/legalize"
+	"github.com/honejit/hone/internal/opt"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+var foldSplitKnob = tuning.NewSwitch("fold-split", true, "Fold the scalar code that has replaced vectors or i64, and remove what is dead")
+
+// These passes run only for a CPU that lacks something.
+var (
+	splitVectors     = &pass{name: "split-vectors", run: (*worker).splitVectors, serves: legalize.Vectors}
+	splitInt64       = &pass{name: "split-int64", run: (*worker).splitInt64, serves: legalize.Int64}
+	foldSplit        = &pass{name: foldSplitKnob.Name, run: (*worker).foldSplit, serves: legalize.Vectors | legalize.Int64, knob: &foldSplitKnob}
+	expandOperations = &pass{name: "expand-operations", run: (*worker).expandOperations, serves: legalize.Operations}
+)
+
+func (w *worker) splitVectors() error {
+	w.wasSplit = w.legalizer.SplitVectors(&w.ir) || w.wasSplit
+	return nil
+}
+
+func (w *worker) splitInt64() error {
+	w.wasSplit = w.legalizer.SplitInt64(&w.ir) || w.wasSplit
+	return nil
+}
+
+// foldSplit relies on folding to make no vector, nor an i64 in a function with 32-bit pointers, where there was none.
+func (w *worker) foldSplit() error {
+	if w.wasSplit {
+		opt.Fold(&w.context)
+		opt.DropUnreadMasks(&w.context)
+		opt.RemoveDeadCode(&w.context)
+	}
+	return nil
+}
+
+func (w *worker) expandOperations() error {
+	w.legalizer.ExpandOperations(&w.ir)
+	return nil
+}
