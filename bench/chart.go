@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"html"
 	"math"
@@ -36,7 +35,7 @@ const (
 
 // A plot draws rows of markers downwards, on a logarithmic axis of ratios.
 type plot struct {
-	bytes.Buffer
+	svg         []byte
 	least, most float64
 	y           float64
 }
@@ -77,7 +76,7 @@ func (c comparison) chart() []byte {
 	}
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%.0[2]f" viewBox="0 0 %[1]d %.0[2]f" `+
 		`font-family="Helvetica,Arial,sans-serif" font-size="13" fill="%[3]s" role="img">`+"\n<title>Run time over %[4]s</title>\n%[5]s</svg>\n",
-		chartWidth, p.y+rowHeight, ink, base, p.Bytes())
+		chartWidth, p.y+rowHeight, ink, base, p.svg)
 }
 
 func (p *plot) x(ratio float64) float64 {
@@ -87,7 +86,7 @@ func (p *plot) x(ratio float64) float64 {
 // panel draws a title, and an axis that reaches down over some rows.
 func (p *plot) panel(title string, rows int) {
 	p.y += 1.5 * rowHeight
-	fmt.Fprintf(p, `<text x="%d" y="%.0f" font-weight="bold" font-size="14">%s</text>`+"\n", plotLeft, p.y, title)
+	p.element(`<text x="%d" y="%.0f" font-weight="bold" font-size="14">%s</text>`, plotLeft, p.y, title)
 	p.y += rowHeight
 	for _, tick := range []float64{0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 6, 10, 15, 25, 50} {
 		if p.least <= tick && tick <= p.most {
@@ -109,13 +108,15 @@ func (p *plot) row(label string) {
 
 func (p *plot) mark(engine string, ratio float64) {
 	m := markers[engine]
-	fmt.Fprintf(p, `<path transform="translate(%.1f %.0f)" d="%s" fill="%s" fill-opacity=".9"/>`+"\n", p.x(ratio), p.y, m.path, m.color)
+	p.element(`<path transform="translate(%.1f %.0f)" d="%s" fill="%s" fill-opacity=".9"/>`, p.x(ratio), p.y, m.path, m.color)
 }
 
 func (p *plot) text(x float64, anchor, text string) {
-	fmt.Fprintf(p, `<text x="%.1f" y="%.0f" text-anchor="%s">%s</text>`+"\n", x, p.y+4, anchor, html.EscapeString(text))
+	p.element(`<text x="%.1f" y="%.0f" text-anchor="%s">%s</text>`, x, p.y+4, anchor, html.EscapeString(text))
 }
 
 func (p *plot) line(x, y float64, to string, opacity float64) {
-	fmt.Fprintf(p, `<path d="M%.1f,%.0f%s" stroke="%s" stroke-opacity="%g"/>`+"\n", x, y, to, ink, opacity)
+	p.element(`<path d="M%.1f,%.0f%s" stroke="%s" stroke-opacity="%g"/>`, x, y, to, ink, opacity)
 }
+
+func (p *plot) element(format string, args ...any) { p.svg = fmt.Appendf(p.svg, format+"\n", args...) }

@@ -79,14 +79,17 @@ func (yosysCommand) Run(o *Options) error {
 	if err != nil {
 		return err
 	}
-	t := c.newTable(yosys.name)
-	t.figure("start to exit, seconds", yosys.name, startToExit, seconds)
-	t.means("hone-default over this", c.overColumn(honeDefault), startToExit, c.rows)
-	t.figure("compile first, CPU seconds", yosys.name, runner.CompileCPU, seconds)
-	t.means("hone over this", c.overColumn(hone), runner.CompileCPU, c.rows)
-	t.figure("peak memory, MB", yosys.name, peakMemory, megabytes)
-	t.means("hone over this", c.overColumn(hone), peakMemory, c.rows)
+	c.without(hone).printYosys("Cold start", honeDefault, "start to exit, seconds", startToExit)
+	c.without(honeDefault, v8Default).printYosys("Compiling all", hone, "CPU seconds", runner.CompileCPU)
 	return c.conclude()
+}
+
+func (c comparison) printYosys(title, ours, label, time string) {
+	t := c.newTable(title + ": " + yosys.name)
+	t.figure(label, yosys.name, time, seconds)
+	t.means(ours+" over this", c.overColumn(ours), time, c.rows)
+	t.figure("peak memory, MB", yosys.name, peakMemory, megabytes)
+	t.means(ours+" over this", c.overColumn(ours), peakMemory, c.rows)
 }
 
 type cCommand struct{}
