@@ -27,8 +27,12 @@ type Func struct {
 }
 
 func (in *Instance) function(index uint32) *Func {
+	return new(in.funcValue(index))
+}
+
+func (in *Instance) funcValue(index uint32) Func {
 	program := in.code.program
-	return &Func{
+	return Func{
 		instance: in, index: index, code: program.Address(ssa.Symbol(index)),
 		entry: engine.Entry{Program: program, Address: program.Address(in.code.unit.Entry(index)), Host: (*dispatcher)(in)},
 	}

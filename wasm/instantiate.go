@@ -206,16 +206,15 @@ func (in *Instance) copySegments(ctx context.Context) error {
 		}
 		in.dropped[len(m.Data)+i] = segment.Mode != module.Passive
 	}
-	for i := range m.Data {
+	mapped, err := in.mapData()
+	for i := 0; i < len(m.Data) && err == nil; i++ {
 		segment := &m.Data[i]
-		if segment.Mode == module.Active {
-			if err := in.memoryInit(ctx, uint64(i), in.evaluate(&segment.Base)[0], 0, uint64(len(segment.Bytes))); err != nil {
-				return asTrap(err)
-			}
-			in.dropped[i] = true
+		if segment.Mode == module.Active && !mapped {
+			err = in.memoryInit(ctx, uint64(i), in.evaluate(&segment.Base)[0], 0, uint64(len(segment.Bytes)))
 		}
+		in.dropped[i] = segment.Mode == module.Active && err == nil
 	}
-	return nil
+	return asTrap(err)
 }
 
 // asTrap makes a Trap of a bare code, where no guest was running.

@@ -27,6 +27,8 @@ type code struct {
 	exports  map[string]*module.Export
 	typeIDs  []uint64 // by type index
 
+	data dataImage
+
 	// users counts the Module and its instances, so that closing them all frees
 	// the program at once. If one is dropped instead, the collector frees it.
 	users atomic.Int64
@@ -72,6 +74,7 @@ func (c *code) acquire() bool {
 func (c *code) release() {
 	if c.users.Add(-1) == 0 {
 		c.program.Close()
+		c.data.free()
 	}
 }
 

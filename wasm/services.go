@@ -75,9 +75,7 @@ func (in *Instance) tableInit(ctx context.Context, tableIndex uint32, segment, t
 		return TrapTableBounds
 	}
 	return inChunks(ctx, int(count), false, func(start, end int) {
-		for i := uint64(start); i < uint64(end); i++ {
-			table.describe(in, in.evaluate(&items[from+i])[0], table.entry(to+i))
-		}
+		table.initialize(in, to+uint64(start), items[from:][start:end])
 	})
 }
 

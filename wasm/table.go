@@ -16,6 +16,7 @@ const maxTableElements = 10_000_000
 
 const (
 	entryWords = layout.EntrySize / layout.Word
+	entryCode  = layout.EntryCode / layout.Word
 	entryRef   = layout.EntryRef / layout.Word
 )
 
@@ -122,7 +123,21 @@ func (t *Table) describe(user *Instance, ref uint64, e *entry) {
 		*e = entry{entryRef: ref}
 		return
 	}
-	user.ownerOf(ref).describe(uint32(ref&funcIndexMask), t.owner.code == nil || t.owner.code.layout.Open, e)
+	user.ownerOf(ref).describe(uint32(ref&funcIndexMask), t.isOpen(), e)
+}
+
+func (t *Table) isOpen() bool { return t.owner.code == nil || t.owner.code.layout.Open }
+
+// initialize sets elements, from start on, to the items of one of user's segments.
+func (t *Table) initialize(user *Instance, start uint64, items []module.ConstExpr) {
+	open, words := t.isOpen(), t.span(start, uint64(len(items)))
+	for i := range items {
+		if item, e := &items[i], (*entry)(words[i*entryWords:]); item.Op == module.RefFunc {
+			user.describe(item.Index, open, e)
+		} else {
+			t.describe(user, user.evaluate(item)[0], e)
+		}
+	}
 }
 
 // describe makes the entry for a function, with the key of an open module or of a closed one.
@@ -134,7 +149,7 @@ func (in *Instance) describe(index uint32, open bool, e *entry) {
 		key = in.address + uint64(c.layout.TypeID(typeIndex))
 	}
 	e[layout.EntryKey/layout.Word] = key
-	e[layout.EntryCode/layout.Word] = c.program.Address(ssa.Symbol(index))
+	e[entryCode] = c.program.Address(ssa.Symbol(index))
 	e[layout.EntryContext/layout.Word] = in.address
 	e[entryRef] = in.firstRef + uint64(index)
 }

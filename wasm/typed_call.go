@@ -34,7 +34,7 @@ func (in *Instance) bind(name string, params, results []ValueType) (*boundFunc, 
 	if export == nil || export.Kind != module.KindFunc {
 		return nil, fmt.Errorf("no function is exported as %q", name)
 	}
-	b := &boundFunc{Func: *in.function(export.Index)}
+	b := &boundFunc{Func: in.funcValue(export.Index)}
 	if !sameType(b.signature(), params, results) {
 		return nil, fmt.Errorf("export %q is %v, not %v", name, b.Type(), FuncType{params, results}.clone())
 	}

@@ -54,24 +54,17 @@ func NewCodeHeap(stubs, size int) (*CodeHeap, error) {
 
 // mapTwice returns a writable and an executable view of the same zeros. Only touched pages take memory.
 func mapTwice(size int) (writable, text []byte, err error) {
-	file, err := unix.MemfdCreate("hone", unix.MFD_CLOEXEC)
+	file, err := memoryFile(int64(size))
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { _ = unix.Close(file) }() // the views outlive it
+	defer func() { _ = file.Close() }() // the views outlive it
 	view := func(protection int) ([]byte, error) {
-		start, err := unix.MmapPtr(file, 0, nil, uintptr(size), protection, unix.MAP_SHARED)
+		start, err := unix.MmapPtr(int(file.Fd()), 0, nil, uintptr(size), protection, unix.MAP_SHARED)
 		if err != nil {
 			return nil, err
 		}
 		return unsafe.Slice((*byte)(start), size), nil
-	}
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && limit.Cur < uint64(size) {
-		return nil, nil, unix.EFBIG // without the signal that would come with it
-	}
-	if err := unix.Ftruncate(file, int64(size)); err != nil {
-		return nil, nil, err
 	}
 	writable, writeErr := view(unix.PROT_READ | unix.PROT_WRITE)
 	text, runErr := view(unix.PROT_READ | unix.PROT_EXEC)

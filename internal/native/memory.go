@@ -14,8 +14,13 @@ const MaxUncheckedOffset = 1<<32 - 1
 // unreachable; its views and addresses do not keep it alive. Its methods must
 // not run concurrently with Grow or Free.
 type Memory struct {
+	*lease
+	limit uint64
+}
+
+// lease frees a region when it becomes unreachable. It is pooled with the region, since a cleanup is dear.
+type lease struct {
 	*region
-	limit   uint64
 	cleanup runtime.Cleanup
 }
 
@@ -23,22 +28,42 @@ type Memory struct {
 type region struct {
 	pages   []byte // reserved
 	data    []byte // the committed front of pages
+	image   []byte // the part of data that is mapped from an Image
 	guarded bool
+	warm    bool // it has been used before
 }
+
+func newLease(r region) *lease {
+	l := &lease{region: &r}
+	l.cleanup = runtime.AddCleanup(l, (*region).free, l.region)
+	return l
+}
+
+func (l *lease) end() {
+	l.cleanup.Stop()
+	l.free()
+	runtime.KeepAlive(l) // or the cleanup could have been queued before Stop
+}
+
+// ended is the lease of every Memory that has been freed.
+var ended = lease{region: &noRegion}
+
+var noRegion region
 
 // NewMemory returns size zeroed bytes that can grow to limit. Both are multiples
 // of 64 KiB. A guarded memory never moves, and accesses past its size fault:
 // guard-page code needs one, and any code can use one.
 func NewMemory(size, limit uint64, guarded bool) (*Memory, error) {
-	m := &Memory{region: &region{}, limit: min(limit, math.MaxInt)}
+	m := &Memory{limit: min(limit, math.MaxInt)}
 	if guarded {
 		reserved, err := reservations.get(size)
 		if err != nil {
 			return nil, fmt.Errorf("reserve a memory: %w", err)
 		}
-		*m.region, m.limit = reserved, min(m.limit, maxGuardedSize)
+		m.lease, m.limit = reserved, min(m.limit, maxGuardedSize)
+	} else {
+		m.lease = newLease(region{})
 	}
-	m.cleanup = runtime.AddCleanup(m, (*region).free, m.region)
 	if err := m.Grow(size); err != nil {
 		m.Free()
 		return nil, err
@@ -70,9 +95,13 @@ func (m *Memory) Grow(size uint64) error {
 
 // Free gives the memory back, and leaves it empty for good. No guest may be using it.
 func (m *Memory) Free() {
-	m.cleanup.Stop()
-	m.free()
-	m.limit = 0
+	switch {
+	case m.guarded:
+		reservations.put(m.lease)
+	case m.lease != &ended:
+		m.end()
+	}
+	m.lease, m.limit = &ended, 0
 }
 
 func (r *region) grow(size uint64) error {
@@ -104,11 +133,36 @@ func (r *region) shrink(size uint64) error {
 	return decommit(excess)
 }
 
+// reset makes a guarded region all zeros, with at most warmSize bytes committed.
+func (r *region) reset() error {
+	if r.image != nil {
+		if err := overlay(r.image, nil); err != nil {
+			return err
+		}
+		r.forgetImage()
+	}
+	if err := r.shrink(warmSize); err != nil {
+		return err
+	}
+	if r.warm = true; len(r.data) <= clearedSize {
+		clear(r.data)
+		return nil
+	}
+	return wipe(r.data)
+}
+
+func (r *region) forgetImage() {
+	if r.image != nil {
+		r.image = nil
+		numMappedImages.Add(-1)
+	}
+}
+
 func (r *region) free() {
 	if r.guarded {
-		reservations.put(*r)
-	} else {
-		release(r.pages)
+		reservations.forget(r.pages)
 	}
+	r.forgetImage()
+	release(r.pages)
 	*r = region{}
 }

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"errors"
 	"math"
 	"os"
 	"unsafe"
@@ -36,7 +37,7 @@ func wipe(pages []byte) error {
 	var states [warmSize / 4096]byte
 	pageSize := os.Getpagesize()
 	rest := states[:len(pages)/pageSize]
-	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(addressOf(pages)), uintptr(len(pages)), uintptr(unsafe.Pointer(&states)))
+	_, _, errno := unix.RawSyscall(unix.SYS_MINCORE, uintptr(addressOf(pages)), uintptr(len(pages)), uintptr(unsafe.Pointer(&states)))
 	if errno != 0 {
 		clear(rest)
 	}
@@ -53,6 +54,35 @@ func wipe(pages []byte) error {
 		pages, rest = pages[n*pageSize:], rest[n:]
 	}
 	return nil
+}
+
+// memoryFile returns a file of zeros that has no name, and whose pages take memory once they are touched.
+func memoryFile(size int64) (*os.File, error) {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) == nil && limit.Cur < uint64(size) {
+		return nil, unix.EFBIG // without the signal that would come with it
+	}
+	descriptor, err := unix.MemfdCreate("hone", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(descriptor), "hone")
+	if err := file.Truncate(size); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// overlay replaces committed pages by a private copy of a file, or by zeros if that is nil.
+func overlay(pages []byte, file *os.File) error {
+	descriptor, flags := -1, unix.MAP_FIXED|unix.MAP_PRIVATE|unix.MAP_NORESERVE
+	if file != nil {
+		descriptor = int(file.Fd())
+	} else {
+		flags |= unix.MAP_ANON
+	}
+	_, err := unix.MmapPtr(descriptor, 0, unsafe.Pointer(&pages[0]), uintptr(len(pages)), unix.PROT_READ|unix.PROT_WRITE, flags)
+	return err
 }
 
 // avoidHugePages keeps a system that uses them everywhere from using them here.

@@ -23,6 +23,10 @@ func decommit([]byte) error { return errors.ErrUnsupported }
 
 func wipe([]byte) error { return errors.ErrUnsupported }
 
+func memoryFile(int64) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func overlay([]byte, *os.File) error { return errors.ErrUnsupported }
+
 func avoidHugePages([]byte) {}
 
 func mapFile(*os.File) []byte { return nil }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/honejit/hone/internal/dense"
 )
 
 const (
@@ -21,13 +19,16 @@ const (
 	// warmSize bytes: clearing a page takes a tenth of the time of faulting one in.
 	warmSize            = 2 << 20
 	maxIdleReservations = 16
+
+	// Clearing up to so many bytes is quicker than asking the kernel which were touched.
+	clearedSize = 128 << 10
 )
 
 // reservationPool hands out the address space of guarded memories.
 type reservationPool struct {
 	mu     sync.Mutex
 	starts []uint64 // of every reservation, ascending
-	idle   []region // all zeros
+	idle   []*lease // all zeros
 }
 
 var reservations reservationPool
@@ -42,7 +43,7 @@ func InReservation(address uint64) bool {
 }
 
 // get returns a reservation of which at most size bytes are committed, and those are zeros.
-func (p *reservationPool) get(size uint64) (region, error) {
+func (p *reservationPool) get(size uint64) (*lease, error) {
 	r, err := p.take()
 	// Address space puts no pressure on the collector, so dropped memories may be holding it.
 	for attempt := 0; err != nil && attempt < 3; attempt++ {
@@ -52,51 +53,59 @@ func (p *reservationPool) get(size uint64) (region, error) {
 	}
 	if err == nil {
 		if err = r.shrink(size); err != nil {
-			p.remove(r)
+			r.end()
 		}
 	}
 	return r, err
 }
 
-func (p *reservationPool) take() (region, error) {
+func (p *reservationPool) take() (*lease, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.idle) > 0 {
-		return dense.Pop(&p.idle), nil
+	if last := len(p.idle) - 1; last >= 0 {
+		l := p.idle[last]
+		p.idle = slices.Delete(p.idle, last, last+1)
+		return l, nil
 	}
 	if len(p.starts) == maxReservations || reservationSize > math.MaxInt {
-		return region{}, errAddressSpace
+		return nil, errAddressSpace
 	}
 	pages, err := reserve(min(reservationSize, math.MaxInt))
 	if err != nil {
-		return region{}, err
+		return nil, err
 	}
 	i, _ := slices.BinarySearch(p.starts, addressOf(pages))
 	p.starts = slices.Insert(p.starts, i, addressOf(pages))
-	return region{pages: pages, data: pages[:0:0], guarded: true}, nil
+	return newLease(region{pages: pages, data: pages[:0:0], guarded: true}), nil
 }
 
 // put takes back a reservation.
-func (p *reservationPool) put(r region) {
-	if r.shrink(warmSize) != nil || wipe(r.data) != nil || !p.keep(r) {
-		p.remove(r)
+func (p *reservationPool) put(l *lease) {
+	if p.full() || l.reset() != nil || !p.keep(l) {
+		l.end()
 	}
 }
 
-func (p *reservationPool) keep(r region) bool {
+func (p *reservationPool) full() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.idle) == maxIdleReservations
+}
+
+func (p *reservationPool) keep(l *lease) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) == maxIdleReservations {
 		return false
 	}
-	p.idle = append(p.idle, r)
+	p.idle = append(p.idle, l)
 	return true
 }
 
-func (p *reservationPool) remove(r region) {
+// forget is told of a reservation that is about to be released.
+func (p *reservationPool) forget(pages []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	i, _ := slices.BinarySearch(p.starts, addressOf(r.pages))
+	i, _ := slices.BinarySearch(p.starts, addressOf(pages))
 	p.starts = slices.Delete(p.starts, i, i+1)
-	release(r.pages)
 }
