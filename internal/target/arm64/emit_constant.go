@@ -6,6 +6,7 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 // LoadConstant implements [codegen.Mover].
@@ -29,7 +30,7 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 
 // vectorImmediate returns the one instruction, if there is one, that makes a float or a vector from its low 64 bits.
 func vectorImmediate(t ssa.Type, low uint64) (inst, bool) {
-	if _, ok := smallFloat(low, uint8(t.Size())); ok && t.IsFloat() {
+	if _, ok := armbase.SmallFloat(low, uint8(t.Size())); ok && t.IsFloat() {
 		return fmovImm.of(t).with(int64(low)), true
 	}
 	if t == ssa.F32 {

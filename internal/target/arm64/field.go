@@ -2,11 +2,11 @@ package arm64
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 type field = fixed.Field[inst]
@@ -138,7 +138,7 @@ func bitField(immr, imms int64) uint32 { return uint32(immr<<16 | imms<<10) }
 func condition(flip cond) *field {
 	return &field{
 		Encode: func(in inst) uint32 { return uint32(cond(in.Cond)^flip) << 12 },
-		Format: func(in inst, _ mach.Reg) string { return condNames[in.Cond] },
+		Format: func(in inst, _ mach.Reg) string { return cond(in.Cond).String() },
 	}
 }
 
@@ -195,14 +195,11 @@ var (
 
 	floatImm = &field{
 		Encode: func(in inst) uint32 {
-			imm8, _ := smallFloat(uint64(in.Imm), in.Size)
+			imm8, _ := armbase.SmallFloat(uint64(in.Imm), in.Size)
 			return imm8 << 13
 		},
 		Format: func(in inst, _ mach.Reg) string {
-			if in.Size == 4 {
-				return fmt.Sprintf("#%.7f", math.Float32frombits(uint32(in.Imm)))
-			}
-			return fmt.Sprintf("#%.7f", math.Float64frombits(uint64(in.Imm)))
+			return fmt.Sprintf("#%.7f", armbase.FloatValue(uint64(in.Imm), in.Size))
 		},
 	}
 	laneByteImm = &field{Format: shiftedImmediate, Encode: func(in inst) uint32 {

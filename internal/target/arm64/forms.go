@@ -1,5 +1,7 @@
 package arm64
 
+import "github.com/honejit/hone/internal/target/armbase"
+
 // The instructions on general registers, the loads and stores, and the branches.
 
 var (
@@ -176,10 +178,10 @@ func opposites(name, otherName string, bits, otherBits uint32, l layout, reach u
 	return first, relative(otherName, otherBits, l, reach, first)
 }
 
-func flagBranches() (all [numConds]opcode) {
-	for cc := eq; cc < numConds; cc += 2 {
+func flagBranches() (all [armbase.NumConds]opcode) {
+	for cc := eq; cc < armbase.NumConds; cc += 2 {
 		bits := 0x54000000 | uint32(cc)
-		all[cc], all[cc+1] = opposites("b."+condNames[cc], "b."+condNames[cc+1], bits, bits+1, unsized.of(), 19)
+		all[cc], all[cc+1] = opposites("b."+cc.String(), "b."+cc.Negated().String(), bits, bits+1, unsized.of(), 19)
 	}
 	return all
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 	"github.com/honejit/hone/internal/target/asmtest"
 )
 
@@ -51,7 +52,7 @@ func modifiers(in inst, counts []int64, list ...modifier) (all []inst) {
 }
 
 func conditions(in inst) (all []inst) {
-	for cc := range numConds {
+	for cc := range armbase.NumConds {
 		all = append(all, in.when(cc))
 	}
 	return all
@@ -199,7 +200,7 @@ func TestOnlyEncodableImmediatesFit(t *testing.T) {
 	}
 	for _, typ := range []ssa.Type{ssa.F32, ssa.F64} {
 		checkFits(t, typ, allSmallFloats(typ), func(n uint64) bool {
-			_, ok := smallFloat(n, uint8(typ.Size()))
+			_, ok := armbase.SmallFloat(n, uint8(typ.Size()))
 			return ok
 		})
 	}

@@ -32,19 +32,6 @@ func fitsLogical(mask uint64, t ssa.Type) bool {
 	return ok
 }
 
-// smallFloat returns the 8 bits from which fmov makes a float of so many bytes:
-// the sign, three bits of exponent and four of fraction.
-func smallFloat(float uint64, size uint8) (imm8 uint32, ok bool) {
-	width, fraction := 64, 52
-	if size == 4 {
-		width, fraction = 32, 23
-	}
-	exponentBits := width - 1 - fraction
-	exponent := int(float>>fraction)&(1<<exponentBits-1) - (1<<(exponentBits-1) - 1)
-	imm8 = uint32(float>>(width-1)<<7 | float>>(fraction-4)&0x7F)
-	return imm8, -3 <= exponent && exponent <= 4 && bits.TrailingZeros64(float) >= fraction-4
-}
-
 // fitsScaled reports whether a load or store of size bytes can hold an offset in units of that size.
 func fitsScaled(offset, size int64) bool {
 	return offset >= 0 && offset&(size-1) == 0 && offset < size<<12

@@ -5,6 +5,7 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 // opcode is an index into forms.
@@ -75,30 +76,15 @@ const (
 
 var modifierNames = [...]string{"lsl", "lsr", "asr", "ror", "uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw"}
 
-// cond is a condition code, as instructions encode it.
-type cond uint8
+// cond is a condition code.
+type cond = armbase.Cond
 
+// The conditions that this package names.
 const (
-	eq cond = iota
-	ne
-	hs
-	lo
-	mi
-	pl
-	vs
-	vc
-	hi
-	ls
-	ge
-	lt
-	gt
-	le
-	numConds
+	eq, ne, hs, lo = armbase.EQ, armbase.NE, armbase.HS, armbase.LO
+	mi, vs, vc, hi = armbase.MI, armbase.VS, armbase.VC, armbase.HI
+	ge, lt, le     = armbase.GE, armbase.LT, armbase.LE
 )
 
-var condNames = [numConds]string{"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"}
-
 // flagsMeeting has values of the flags N, Z, C and V, in that order, under which a condition holds.
-var flagsMeeting = [numConds]int64{eq: 0b0100, hs: 0b0010, mi: 0b1000, vs: 0b0001, hi: 0b0010, lt: 0b1000, le: 0b0100}
-
-func (c cond) negated() cond { return c ^ 1 }
+var flagsMeeting = [armbase.NumConds]int64{eq: 0b0100, hs: 0b0010, mi: 0b1000, vs: 0b0001, hi: 0b0010, lt: 0b1000, le: 0b0100}

@@ -3,17 +3,8 @@ package arm64
 import (
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
-
-// After fcmp an unordered result has the flags C and V.
-var conds = [ssa.NumConds]cond{
-	ssa.Eq: eq, ssa.Ne: ne,
-	ssa.SLt: lt, ssa.SGe: ge, ssa.SLe: le, ssa.SGt: gt,
-	ssa.ULt: lo, ssa.UGe: hs, ssa.ULe: ls, ssa.UGt: hi,
-	ssa.FEq: eq, ssa.FNe: ne,
-	ssa.FLt: mi, ssa.FNotLt: pl, ssa.FLe: ls, ssa.FNotLe: hi,
-	ssa.FGt: gt, ssa.FNotGt: le, ssa.FGe: ge, ssa.FNotGe: lt,
-}
 
 // test sets the flags, and returns the condition that holds if the integer v is not zero.
 func (s *selector) test(v ssa.Value) cond {
@@ -29,7 +20,7 @@ func (s *selector) test(v ssa.Value) cond {
 		s.testBits(v)
 	case in.Cond().IsFloat():
 		s.compareFloat(s.Reg(in.Args[0]), in.Args[1])
-		return conds[in.Cond()]
+		return armbase.Conds[in.Cond()]
 	default:
 		return s.compareIntegers(in.Args[0], in.Args[1], in.Cond())
 	}
@@ -52,16 +43,16 @@ func (s *selector) isChain(v ssa.Value, links int) bool {
 // testChain makes the last comparison only if what came before does not settle the outcome.
 func (s *selector) testChain(in ssa.Inst) cond {
 	last := *s.Func.Inst(in.Args[1])
-	t, outcome := s.Func.Type(last.Args[0]), conds[last.Cond()]
+	t, outcome := s.Func.Type(last.Args[0]), armbase.Conds[last.Cond()]
 	op, x, y := ccmp.of(t), s.reg(last.Args[0]), mach.NoVReg
 	if n, ok := s.Func.IntConst(last.Args[1]); ok && n < 32 {
 		op = op.as(ccmpImm).with(int64(n))
 	} else {
 		y = s.reg(last.Args[1])
 	}
-	open, settled := s.test(in.Args[0]), outcome.negated()
+	open, settled := s.test(in.Args[0]), outcome.Negated()
 	if in.Op == ssa.OpOr {
-		open, settled = open.negated(), outcome
+		open, settled = open.Negated(), outcome
 	}
 	s.emit(op.and(flagsMeeting[settled]).when(open), x, y)
 	return outcome
@@ -80,14 +71,14 @@ func (s *selector) testBits(v ssa.Value) {
 func (s *selector) compareIntegers(x, y ssa.Value, relation ssa.Cond) cond {
 	if relation <= ssa.Ne && s.IsConst(y, 0) {
 		s.testBits(x)
-		return conds[relation]
+		return armbase.Conds[relation]
 	}
 	if s.foldsBetter(x, y) {
 		x, y, relation = y, x, relation.Swapped()
 	}
 	op, first, second := s.arithmeticOperands(cmp, cmn, s.Func.Type(x), x, y)
 	s.emit(op, first, second)
-	return conds[relation]
+	return armbase.Conds[relation]
 }
 
 func (s *selector) compareFloat(x mach.VReg, y ssa.Value) {

@@ -4,6 +4,7 @@ import (
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 // The instructions treat NaNs, zeros and saturation as the IR does, so most operations are one of them.
@@ -95,5 +96,5 @@ func (s *selector) checkRange(x mach.VReg, t ssa.Type, valid codegen.FloatRange)
 	s.trapIf(onFlags(vs), ssa.TrapInvalidConversion)
 	s.trapIf(onFlags(ge), ssa.TrapIntegerOverflow)
 	s.emit(fcmp.of(t), x, s.Reg(valid.Low))
-	s.trapIf(onFlags(conds[valid.TooLow]), ssa.TrapIntegerOverflow)
+	s.trapIf(onFlags(armbase.Conds[valid.TooLow]), ssa.TrapIntegerOverflow)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 func addIntegerRules() {
@@ -67,20 +68,12 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 // product returns the instruction of v, if it is a private one that needs the multiplier.
 func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
 	in, ok := s.Private(v, ssa.OpMul)
-	return in, ok && s.shiftAndAdd(in.Args[1]) == 0
-}
-
-// shiftAndAdd returns n if the factor is the constant 1<<n + 1, and otherwise 0.
-func (s *selector) shiftAndAdd(factor ssa.Value) int64 {
-	if n, ok := s.Func.IntConst(factor); ok && n != 0 && bits.OnesCount64(n-1) == 1 {
-		return int64(bits.TrailingZeros64(n - 1))
-	}
-	return 0
+	return in, ok && armbase.ShiftAndAdd(s.Func, in.Args[1]) == 0
 }
 
 func (s *selector) mul(in ssa.Inst) mach.VReg {
 	t, x, y := in.Type, *s.Func.Inst(in.Args[0]), *s.Func.Inst(in.Args[1])
-	switch count := s.shiftAndAdd(in.Args[1]); {
+	switch count := armbase.ShiftAndAdd(s.Func, in.Args[1]); {
 	case count != 0:
 		factor := s.reg(in.Args[0])
 		return s.define(t, add.shifted.of(t).by(lsl, count), factor, factor)

@@ -3,6 +3,7 @@ package arm64
 import (
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
 )
 
 // operand is a value with a modifier, for an instruction's last register. The zero modifier changes nothing.
@@ -15,18 +16,13 @@ type operand struct {
 // maxExtendedShift is the longest shift that can follow an extension.
 const maxExtendedShift = 4
 
-var shiftModifiers = [...]modifier{lsl, lsr, asr, ror, ror} // from OpShl on
-
 // constantShift returns in as an operand, if it is a shift or rotation by a constant.
 func (s *selector) constantShift(in ssa.Inst) (operand, bool) {
 	if in.Op < ssa.OpShl || in.Op > ssa.OpRotR {
 		return operand{}, false
 	}
-	count, ok := s.Func.IntConst(in.Args[1])
-	if in.Op == ssa.OpRotL {
-		count = -count
-	}
-	return operand{in.Args[0], shiftModifiers[in.Op-ssa.OpShl], int64(count % uint64(in.Type.Bits()))}, ok
+	shift, count, ok := armbase.ShiftOf(s.Func, in)
+	return operand{in.Args[0], modifier(shift), count}, ok
 }
 
 // shifted takes a private shift off v, if its modifier is last or one before it.
