@@ -15,9 +15,11 @@ type Arch string
 
 // The instruction sets that have a back end.
 const (
-	AMD64 Arch = "amd64"
-	ARM64 Arch = "arm64"
-	ARM   Arch = "arm"
+	AMD64   Arch = "amd64"
+	ARM64   Arch = "arm64"
+	ARM     Arch = "arm"
+	RISCV64 Arch = "riscv64"
+	Loong64 Arch = "loong64"
 )
 
 // PointerSize returns the bytes of an address, on any instruction set that Go has.
@@ -29,11 +31,17 @@ func (a Arch) PointerSize() int {
 }
 
 // Features are the extensions that code may use beyond its instruction set's
-// baseline, which is x86-64-v2 or Armv8.0.
+// baseline, which is x86-64-v2, Armv8.0, RV64GC or LA64.
 type Features uint32
 
 // The features of amd64.
 const (
 	// X86V3 is AVX, AVX2, BMI1, BMI2 and LZCNT, which CPUs have together.
 	X86V3 Features = 1 << iota
+)
+
+// The features of riscv64.
+const (
+	Zba Features = 1 << iota // shifted and zero-extended sums
+	Zbb                      // rotates, bit counts, extensions, minimum and maximum
 )

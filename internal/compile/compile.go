@@ -11,6 +11,8 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/amd64"
 	"github.com/honejit/hone/internal/target/arm64"
+	"github.com/honejit/hone/internal/target/loong64"
+	"github.com/honejit/hone/internal/target/riscv64"
 	"github.com/honejit/hone/internal/tuning"
 )
 
@@ -61,8 +63,10 @@ type Options struct {
 }
 
 var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
-	abi.AMD64: amd64.New,
-	abi.ARM64: arm64.New,
+	abi.AMD64:   amd64.New,
+	abi.ARM64:   arm64.New,
+	abi.RISCV64: riscv64.New,
+	abi.Loong64: loong64.New,
 }
 
 // HasBackEnd reports whether code can be generated for arch.

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
+	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/front/ir"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -41,8 +43,9 @@ func load(t *testing.T, source string) func(x, y uint64) (uint64, error) {
 			t.Fatal(err)
 		}
 		defer call.End()
-		_, address := call.Scratch(1)
-		return call.Run(program.Address(0), address, x, y, 0)
+		block := native.NewBlock(8)
+		defer runtime.KeepAlive(block)
+		return call.Run(program.Address(0), block.Address(), x, y, 0)
 	}
 }
 

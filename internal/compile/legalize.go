@@ -14,6 +14,7 @@ var (
 	splitInt64       = &pass{name: "split-int64", run: (*worker).splitInt64, serves: legalize.Int64}
 	foldSplit        = &pass{name: foldSplitKnob.Name, run: (*worker).foldSplit, serves: legalize.Vectors | legalize.Int64, knob: &foldSplitKnob}
 	expandOperations = &pass{name: "expand-operations", run: (*worker).expandOperations, serves: legalize.Operations}
+	addIndexes       = &pass{name: "add-indexes", run: (*worker).addIndexes, serves: legalize.Indexes}
 )
 
 func (w *worker) splitVectors() error {
@@ -33,6 +34,11 @@ func (w *worker) foldSplit() error {
 		opt.DropUnreadMasks(&w.context)
 		opt.RemoveDeadCode(&w.context)
 	}
+	return nil
+}
+
+func (w *worker) addIndexes() error {
+	w.legalizer.AddIndexes(&w.ir)
 	return nil
 }
 

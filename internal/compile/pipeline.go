@@ -99,11 +99,11 @@ var (
 var pipelines = [...][]*pass{
 	O0: {
 		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode,
-		splitVectors, splitInt64, expandOperations, narrowCompares,
+		splitVectors, splitInt64, expandOperations, addIndexes, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	Quick: {
-		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations,
+		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations, addIndexes,
 		estimateWeights, selectInstructions, allocateLocally, emitCode,
 	},
 	O2: {
@@ -112,7 +112,7 @@ var pipelines = [...][]*pass{
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses,
-		splitVectors, splitInt64, foldSplit, expandOperations, narrowCompares,
+		splitVectors, splitInt64, foldSplit, expandOperations, addIndexes, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

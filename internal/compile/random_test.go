@@ -119,8 +119,8 @@ func runLoaded(t *testing.T, program *irgen.Program, loaded *engine.Program) (ir
 	}
 	defer call.End()
 
-	_, address := call.Scratch(irgen.MemorySize / 8)
-	memory := native.Bytes(address, irgen.MemorySize)
+	block := native.NewBlock(irgen.MemorySize)
+	address, memory := block.Address(), block.Bytes()[:irgen.MemorySize]
 	copy(memory, program.Memory())
 	_, err = call.Run(loaded.Address(0), address, 0, 0, 0)
 	outcome := irgen.Outcome{Memory: bytes.Clone(memory)}

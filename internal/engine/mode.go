@@ -57,6 +57,12 @@ func (m Mode) Platform() abi.Platform {
 	if x := &cpu.X86; x.HasAVX && x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasLZCNT {
 		platform.Features |= abi.X86V3
 	}
+	if cpu.RISCV64.HasZba || builtForRVA22 {
+		platform.Features |= abi.Zba
+	}
+	if cpu.RISCV64.HasZbb || builtForRVA22 {
+		platform.Features |= abi.Zbb
+	}
 	return platform
 }
 

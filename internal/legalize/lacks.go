@@ -36,6 +36,9 @@ const (
 	UnsignedConversions // from_unsigned, to_unsigned and to_unsigned_sat
 	CheckedConversions  // conversions to integers that trap or saturate
 
+	// Indexes leaves no access with an index other than a constant.
+	Indexes
+
 	// Operations is all the scalar operations above.
 	Operations = CheckedConversions<<1 - Rotates
 )

@@ -23,6 +23,7 @@ type Legalizer struct {
 	vectors  vectorSplitter
 	integers integerSplitter
 	expander expander
+	indexes  indexAdder
 }
 
 // New returns a legalizer for a CPU that lacks something, or nothing.

@@ -50,5 +50,5 @@ func (a *Activation) PausedAt() (pc, sp uint64) {
 	return interruptedAt(returnAddress-1, sp)
 }
 
-// hostFrame is room for what the host routine saves below the guest's SP, on either CPU.
-const hostFrame = 80
+// hostFrame is room for what the host routine saves below the guest's SP, on any CPU.
+const hostFrame = 96

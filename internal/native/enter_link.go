@@ -1,0 +1,16 @@
+//go:build arm64 || riscv64 || loong64
+
+package native
+
+import "github.com/honejit/hone/internal/abi"
+
+// routines is filled in by the assembler.
+var routines struct{ trap, poll, host uint64 }
+
+func routineAddresses() [abi.NumRoutines]uint64 {
+	return [...]uint64{abi.RoutineTrap: routines.trap, abi.RoutinePoll: routines.poll, abi.RoutineHost: routines.host}
+}
+
+func pollCaller(frame uint64) (returnAddress, sp uint64) {
+	return *at[uint64](frame + pollLink), frame + pollFrame
+}

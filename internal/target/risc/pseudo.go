@@ -1,0 +1,62 @@
+package risc
+
+import (
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+)
+
+// Pseudo-instructions are those whose shape depends on the allocation, the layout or the frame.
+const (
+	leave = NumOps + iota
+	poll
+	callHost
+	callIndirect
+	callSymbol      // the function with symbol Imm
+	addressOfSymbol // d = the address of the function with symbol Imm
+	addressOfSlot   // d = the address Imm bytes into the stack slots
+	jumpTable       // go where the table says for d, or to successor 0 if there is an x and d is not below it
+	moveUnless      // d = x, unless the branch that Imm names would be taken on the remaining registers
+	numPseudos
+)
+
+var expansions = [numPseudos]func(e *emitter, in Inst, regs codegen.RegList){
+	leave: (*emitter).epilogue, poll: (*emitter).poll, jumpTable: (*emitter).jumpTable, moveUnless: (*emitter).moveUnless,
+	callHost:     func(e *emitter, _ Inst, _ codegen.RegList) { e.CallRoutine(abi.RoutineHost) },
+	callIndirect: func(e *emitter, _ Inst, regs codegen.RegList) { e.emit(CallReg.Wide(), regs[0]) },
+	callSymbol: func(e *emitter, in Inst, _ codegen.RegList) {
+		e.referToSymbol(CallReg.Wide(), Link, ssa.Symbol(in.Imm))
+	},
+	addressOfSymbol: func(e *emitter, in Inst, regs codegen.RegList) {
+		e.referToSymbol(AddImm.Wide(), regs[0], ssa.Symbol(in.Imm))
+	},
+	addressOfSlot: func(e *emitter, in Inst, regs codegen.RegList) {
+		e.addConstant(regs[0], e.SP, int64(e.Frame.Slots)+in.Imm)
+	},
+}
+
+func (e *emitter) jumpTable(_ Inst, regs codegen.RegList) {
+	index, limit, table, entry := regs[0], regs[1], e.Far, e.Scratch
+	if limit != mach.NoReg {
+		e.branch(BranchNotLessUnsigned, index, limit, e.Successor(0))
+	}
+	e.referToLabel(AddImm.Wide(), table, e.TableLabel())
+	if e.has(ShiftAdd2.Wide()) {
+		e.emit(ShiftAdd2.Wide(), entry, index, table)
+	} else {
+		e.emit(ShiftLeftImm.Wide().With(2), entry, index)
+		e.emit(Add.Wide(), entry, entry, table)
+	}
+	e.emit(LoadSigned.Of(ssa.I32), entry, entry)
+	e.emit(Add.Wide(), table, table, entry)
+	e.emit(JumpReg.Wide(), table)
+}
+
+// moveUnless branches over one move, which some cores run as a conditional move.
+func (e *emitter) moveUnless(in Inst, regs codegen.RegList) {
+	skip := e.NewLabel()
+	e.branch(Op(in.Imm), regs[2], regs[3], skip)
+	e.Copy(regs[0], regs[1])
+	e.Bind(skip)
+}
