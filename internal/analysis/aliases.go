@@ -217,12 +217,24 @@ func (a *Aliases) SparesPrivate(v ssa.Value) bool {
 
 // MayOverlap reports whether a byte may be touched by both accesses.
 func (a *Aliases) MayOverlap(first, second *ssa.Inst) bool {
-	if first.Region() != second.Region() && first.Region() != ssa.AnyRegion && second.Region() != ssa.AnyRegion {
+	if areInOtherRegions(first, second) {
 		return false
 	}
 	if x, y := splitAddress(a.f, first), splitAddress(a.f, second); x.base == y.base && x.index == y.index {
 		distance := y.offset - x.offset
 		return distance < uint32(first.Part.Size()) || -distance < uint32(second.Part.Size())
+	}
+	return a.MayShareObject(first, second)
+}
+
+func areInOtherRegions(first, second *ssa.Inst) bool {
+	return first.Region() != second.Region() && first.Region() != ssa.AnyRegion && second.Region() != ssa.AnyRegion
+}
+
+// MayShareObject is MayOverlap for accesses that may run in different iterations of a loop.
+func (a *Aliases) MayShareObject(first, second *ssa.Inst) bool {
+	if areInOtherRegions(first, second) {
+		return false
 	}
 	x, y := a.objectOf(first), a.objectOf(second)
 	if x == noRoot || y == noRoot {

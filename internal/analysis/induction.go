@@ -17,6 +17,7 @@ const (
 // iteration to the next. Each question takes bounded time.
 type Induction struct {
 	Counters []Counter
+	Strided  []Counter // those that add a value from outside the loop instead, which have no Step
 
 	f     *ssa.Func
 	loops *Loops
@@ -31,13 +32,17 @@ type Counter struct {
 
 // Find looks for the counters of a loop, which must be reducible.
 func (n *Induction) Find(f *ssa.Func, loops *Loops, loop Loop) {
-	n.f, n.loops, n.loop, n.Counters = f, loops, loop, n.Counters[:0]
+	n.f, n.loops, n.loop, n.Counters, n.Strided = f, loops, loop, n.Counters[:0], n.Strided[:0]
 	header := f.Block(loops.Data[loop].Header)
 	for i, param := range header.Params {
 		next := n.carried(header, i)
 		sum := f.Inst(next)
-		if sum.Op == ssa.OpAdd && sum.Args[0] == param && f.Inst(sum.Args[1]).Op == ssa.OpConst && len(n.Counters) < maxCounters {
+		switch {
+		case sum.Op != ssa.OpAdd || sum.Args[0] != param || len(n.Counters)+len(n.Strided) == maxCounters:
+		case f.Inst(sum.Args[1]).Op == ssa.OpConst:
 			n.Counters = append(n.Counters, Counter{param, next, i})
+		case n.IsOutside(sum.Args[1]):
+			n.Strided = append(n.Strided, Counter{param, next, i})
 		}
 	}
 }

@@ -72,6 +72,14 @@ func (l *Loops) IsBackEdge(e *ssa.EdgeData) bool {
 	return l.Data[loop].Header == e.To && l.Contains(loop, e.From)
 }
 
+// MakesCalls reports whether a loop calls, other than in cold blocks, and so has few registers to keep values in.
+func (l *Loops) MakesCalls(loop Loop) bool {
+	isCall := func(v ssa.Value) bool { return l.f.Inst(v).Op.IsCall() }
+	return slices.ContainsFunc(l.Order[l.Data[loop].Start:l.Data[loop].End], func(b ssa.Block) bool {
+		return !l.f.Block(b).Cold && slices.ContainsFunc(l.f.Block(b).Insts, isCall)
+	})
+}
+
 // Find computes the loops of f, unless it has done so since the graph last changed.
 func (l *Loops) Find(f *ssa.Func) {
 	if l.f == f && l.version == f.GraphVersion() {

@@ -113,7 +113,7 @@ func (w *Weights) classify() {
 			w.cold.Add(int(b))
 		}
 		for _, v := range block.Insts {
-			if op := f.Insts[v].Op; op == ssa.OpCall || op == ssa.OpCallIndirect || op == ssa.OpCallHost {
+			if f.Insts[v].Op.IsCall() {
 				w.calls.Add(int(b))
 				break
 			}

@@ -12,12 +12,15 @@ import (
 // A constant is loaded right before each instruction that needs it in a
 // register, except in a small inner loop, which has it loaded once in front. Either
 // way the constant is its register's home, so an allocator that is short of
-// registers loads it again where it is used, and never spills it.
+// registers loads it again where it is used, and never spills it. A few addresses
+// of symbols go in front too, unless the loop calls.
 type constants struct {
 	of        []constant // by Value
 	physical  [mach.NumRegs]mach.VReg
 	hoisted   []hoistedConstant
-	firstInto []int32 // by Block: the head of its list in hoisted
+	late      []mach.VReg // of hoisted addresses
+	symbolsIn []uint8     // by Loop: the addresses hoisted from it
+	firstInto []int32     // by Block: the head of its list in hoisted
 }
 
 type constant struct {
@@ -27,18 +30,23 @@ type constant struct {
 }
 
 type hoistedConstant struct {
-	vreg mach.VReg
-	next int32
+	vreg   mach.VReg
+	symbol ssa.Value // if it is an address; vreg then only names its register
+	next   int32
 }
 
 // maxHoistingLoop is the most blocks that a loop may have for its constants to
 // be hoisted. In a larger one they would mostly be live where they are not used.
 const maxHoistingLoop = 12
 
+const maxHoistedSymbols = 4
+
 func (s *Selector) resetConstants() {
 	s.of = dense.Zeroed(s.of, len(s.Func.Insts))
 	s.hoisted = append(s.hoisted[:0], hoistedConstant{})
 	s.firstInto = dense.Zeroed(s.firstInto, len(s.Func.Blocks))
+	s.symbolsIn = dense.Zeroed(s.symbolsIn, len(s.loops.Data))
+	s.late = s.late[:0]
 	clear(s.physical[:])
 }
 
@@ -99,30 +107,69 @@ func (s *Selector) define(vreg mach.VReg) {
 	s.Emit(mach.Inst{}, mach.Operand{VReg: vreg, Mode: mach.DefFixed, Loc: s.Out.VRegs[vreg].Home})
 }
 
+// frontOfLoop returns the block to which the current one may hoist, or NoBlock.
+func (s *Selector) frontOfLoop() ssa.Block {
+	f, data := s.Func, &s.loops.Data[s.loops.Of(s.block)]
+	if data.Depth == 0 || data.HasInner || data.Irreducible || data.End-data.Start > maxHoistingLoop {
+		return ssa.NoBlock
+	}
+	if front := f.Dominators().Idom(data.Header); f.Blocks[front].Weight*2 <= f.Blocks[s.block].Weight {
+		return front
+	}
+	return ssa.NoBlock
+}
+
 // hoist returns the register that holds v throughout the current loop, if one should.
 func (s *Selector) hoist(v ssa.Value) mach.VReg {
-	f, loop := s.Func, s.loops.Of(s.block)
-	data := &s.loops.Data[loop]
-	if data.Depth == 0 || data.HasInner || data.Irreducible || data.End-data.Start > maxHoistingLoop {
-		return mach.NoVReg
-	}
-	front := f.Dominators().Idom(data.Header)
-	if f.Blocks[front].Weight*2 > f.Blocks[s.block].Weight {
+	front, loop := s.frontOfLoop(), s.loops.Of(s.block)
+	if front == ssa.NoBlock {
 		return mach.NoVReg
 	}
 	state := s.constant(v)
 	if state.loop != loop {
 		state.loop, state.hoisted = loop, s.newCopyOf(v)
-		s.hoisted = append(s.hoisted, hoistedConstant{state.hoisted, s.firstInto[front]})
-		s.firstInto[front] = int32(len(s.hoisted) - 1)
+		s.addHoisted(front, state.hoisted, ssa.NoValue)
 	}
 	return state.hoisted
 }
 
+func (s *Selector) addHoisted(front ssa.Block, vreg mach.VReg, symbol ssa.Value) {
+	s.hoisted = append(s.hoisted, hoistedConstant{vreg, symbol, s.firstInto[front]})
+	s.firstInto[front] = int32(len(s.hoisted) - 1)
+}
+
+func (s *Selector) symbolInReg(v ssa.Value) mach.VReg {
+	front, loop := s.frontOfLoop(), s.loops.Of(s.block)
+	if front == ssa.NoBlock || int(v) >= len(s.of) {
+		return s.selectAddress(v)
+	}
+	state := &s.of[v]
+	if state.loop != loop {
+		if s.symbolsIn[loop] == 0 && s.loops.MakesCalls(loop) {
+			s.symbolsIn[loop] = maxHoistedSymbols
+		}
+		if s.symbolsIn[loop] == maxHoistedSymbols {
+			return s.selectAddress(v)
+		}
+		s.symbolsIn[loop]++
+		s.late = append(s.late, mach.NoVReg)
+		state.loop, state.hoisted = loop, -mach.VReg(len(s.values)+len(s.late)-1)
+		s.addHoisted(front, state.hoisted, v)
+	}
+	return state.hoisted
+}
+
+// lateVReg returns the place of the register that a hoisted address has been named by, which lies past the names of values.
+func (s *Selector) lateVReg(name mach.VReg) *mach.VReg { return &s.late[int(-name)-len(s.values)] }
+
 // defineHoisted loads the constants of the loops that b stands in front of.
 func (s *Selector) defineHoisted(b ssa.Block) {
 	for i := s.firstInto[b]; i != 0; i = s.hoisted[i].next {
-		s.define(s.hoisted[i].vreg)
+		if h := s.hoisted[i]; h.symbol == ssa.NoValue {
+			s.define(h.vreg)
+		} else {
+			*s.lateVReg(h.vreg) = s.selectAddress(h.symbol)
+		}
 	}
 }
 

@@ -48,8 +48,10 @@ type selected struct {
 	// vreg is the value's register, once it is selected. Until then users name
 	// it by the negated Value, and those names are replaced at the end.
 	vreg     mach.VReg
-	epoch    int32 // equal for two instructions of a block with no effect between them
-	uses     uint8 // stops counting at 3
+	epoch    int32     // equal for two instructions of a block with no effect between them
+	step     ssa.Value // of a counter: its next value
+	passed   bool      // the walk has come to it, so it is no earlier than the root
+	uses     uint8     // stops counting at 3
 	needed   bool
 	readWide bool // in the C convention: its upper half may matter
 	sunk     bool // another instruction has taken over its effect
@@ -116,6 +118,7 @@ func (s *Selector) survey() {
 		}
 		for _, e := range f.Blocks[b].Succs {
 			count(f.Edges[e].Args)
+			s.noteSteps(f.Edge(e))
 		}
 	}
 }
@@ -159,6 +162,7 @@ func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 	block.Insts.Start = int32(len(out.Insts))
 	for _, v := range slices.Backward(f.Blocks[b].Insts) {
 		in, state := f.Inst(v), s.values[v]
+		s.values[v].passed = true
 		if state.sunk || !state.needed && !in.MustRun() {
 			continue
 		}
@@ -243,6 +247,9 @@ func (s *Selector) finish() {
 
 func (s *Selector) resolve(v mach.VReg) mach.VReg {
 	for v < 0 {
+		if int(-v) >= len(s.values) {
+			return *s.lateVReg(v)
+		}
 		v = s.values[-v].vreg
 	}
 	return v
@@ -283,15 +290,21 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 		if _, inFrame := s.InFrame(v); !inFrame {
 			break
 		}
-		fallthrough
-	case ssa.OpSlotAddr, ssa.OpSymbolAddr:
-		s.inner = v
-		address := s.target.Select(s, v)
-		s.inner = ssa.NoValue
-		return address
+		return s.selectAddress(v)
+	case ssa.OpSlotAddr:
+		return s.selectAddress(v)
+	case ssa.OpSymbolAddr:
+		return s.symbolInReg(v)
 	}
 	s.values[v].needed = true
 	return mach.VReg(-v)
+}
+
+func (s *Selector) selectAddress(v ssa.Value) mach.VReg {
+	s.inner = v
+	address := s.target.Select(s, v)
+	s.inner = ssa.NoValue
+	return address
 }
 
 // HasOneUse reports whether v is an instruction that only one operand reads.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/amd64"
@@ -67,6 +68,16 @@ var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
 	abi.ARM64:   arm64.New,
 	abi.RISCV64: riscv64.New,
 	abi.Loong64: loong64.New,
+}
+
+func addressingOf(arch abi.Arch) opt.Addressing {
+	switch arch {
+	case abi.AMD64:
+		return opt.IndexAndOffset
+	case abi.ARM64:
+		return opt.IndexOrOffset
+	}
+	return opt.OffsetOnly
 }
 
 // HasBackEnd reports whether code can be generated for arch.

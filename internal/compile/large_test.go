@@ -11,8 +11,8 @@ import (
 
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/engine"
-	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/front/ir"
+	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
 )
 

@@ -76,6 +76,8 @@ var (
 	threadDispatch     = optional("thread-dispatch", opt.ThreadDispatch, "Lead a jump past a switch on the variable that it has just set")
 	convertIfs         = optional("convert-ifs", opt.ConvertIfs, "Replace a branch around a little arithmetic by selects")
 	reduceAddresses    = optional("reduce-addresses", opt.ReduceAddresses, "Rewrite an address in a loop as an invariant base plus the scaled counter")
+	mergeCounters      = optional("merge-counters", opt.MergeCounters, "Let one counter of a loop do the work of two")
+	carryLoads         = optional("carry-loads", opt.CarryLoads, "Keep cells of memory in registers around a loop")
 	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
 	unrollLoops        = optional("unroll-loops", opt.UnrollLoops, "Replace a loop of a few iterations by a copy of each")
 	splitUnrolled      = optional("split-unrolled", opt.SplitUnrolled, "Split the slots whose indexes unrolling has made constant")
@@ -111,7 +113,8 @@ var pipelines = [...][]*pass{
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
 		settleConstancy, convertIfs,
-		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain, reduceAddresses,
+		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain,
+		reduceAddresses, mergeCounters, carryLoads,
 		splitVectors, splitInt64, foldSplit, expandOperations, addIndexes, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},

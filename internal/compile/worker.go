@@ -52,7 +52,7 @@ func (w *worker) reset(unit Unit, options *Options, library *library) {
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.legalizer = legalize.New(w.target.Lacks(), &w.record)
 	w.legalizer.Configure(options.Settings)
-	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record}
+	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record, Addressing: addressingOf(options.Platform.Arch)}
 	if library != nil {
 		w.context.Library = &shelf{library: library, w: w}
 	}

@@ -54,3 +54,13 @@ func staysInSlot(f *ssa.Func, access *ssa.Inst) bool {
 	return base.Op == ssa.OpSlotAddr && access.Args[1] == ssa.NoValue &&
 		access.Offset() >= 0 && access.Offset() <= f.Slots[base.Imm].Size-int32(access.Part.Size())
 }
+
+// staysInData reports whether the access lies within the data whose address is its base.
+func staysInData(f *ssa.Func, access *ssa.Inst) bool {
+	base := f.Inst(access.Args[0])
+	if base.Op != ssa.OpSymbolAddr || f.Module == nil || access.Args[1] != ssa.NoValue {
+		return false
+	}
+	g := f.Module.Global(base.Symbol())
+	return g.Kind == ssa.GlobalData && !g.MayBeNull() && access.Offset() >= 0 && int64(access.Offset())+int64(access.Part.Size()) <= g.Size
+}

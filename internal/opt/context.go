@@ -15,10 +15,11 @@ import (
 // Context is what a pass works on. It is ready once the exported fields are
 // set. A worker keeps one, so that the passes reuse their storage.
 type Context struct {
-	Func     *ssa.Func
-	Settings tuning.Settings
-	Record   *tuning.Record
-	Library  Library // nil if nothing is to be inlined
+	Func       *ssa.Func
+	Settings   tuning.Settings
+	Record     *tuning.Record
+	Library    Library // nil if nothing is to be inlined
+	Addressing Addressing
 
 	leftovers
 
@@ -33,6 +34,7 @@ type Context struct {
 	graph      graphSimplifier
 	loops      loopEditor
 	unroller   unroller
+	carrier    loadCarrier
 	hoister    hoister
 	reducer    addressReducer
 	copier     regionCopier

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/irtext"
 	"github.com/honejit/hone/internal/ssa/verify"
@@ -23,7 +24,8 @@ const stageMark = "\n; == "
 
 // TestGolden checks the files in testdata. Each has functions, and then one or
 // more sections of what they become. A section starts with "; == " and a list of
-// passes and KNOB=VALUE settings, in which O0 and O2 stand for those levels.
+// passes and KNOB=VALUE settings, in which O0 and O2 stand for those levels, and
+// offset-only for a target without indexed addressing.
 func TestGolden(t *testing.T) {
 	paths, err := filepath.Glob("testdata/*.ir")
 	if err != nil || len(paths) == 0 {
@@ -60,9 +62,12 @@ func transform(t *testing.T, source string, words []string) string {
 		t.Fatal(err)
 	}
 	var names, settings []string
+	addressing := opt.IndexAndOffset
 	for _, word := range words {
 		if level, ok := map[string][]string{"O0": levelO0, "O2": levelO2}[word]; ok {
 			names = append(names, level...)
+		} else if word == "offset-only" {
+			addressing = opt.OffsetOnly
 		} else if strings.Contains(word, "=") {
 			settings = append(settings, word)
 		} else {
@@ -70,7 +75,7 @@ func transform(t *testing.T, source string, words []string) string {
 		}
 	}
 	c := newContext(t, settings...)
-	c.Record.Explaining = true
+	c.Record.Explaining, c.Addressing = true, addressing
 	var text strings.Builder
 	library := libraryOfText(t, funcs)
 	for symbol, f := range funcs {

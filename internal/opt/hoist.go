@@ -215,7 +215,7 @@ func (h *hoister) isReachedFirst(in *ssa.Inst, b ssa.Block, loop analysis.Loop) 
 
 // isAlwaysThere reports whether in loads from a place whose validity no branch can have to do with.
 func isAlwaysThere(f *ssa.Func, in *ssa.Inst) bool {
-	return in.Op.Is(ssa.Reads) && !in.MayTrap() && staysInSlot(f, in) || in.Flags&ssa.FlagDereferenceable != 0
+	return in.Op.Is(ssa.Reads) && !in.MayTrap() && (staysInSlot(f, in) || staysInData(f, in)) || in.Flags&ssa.FlagDereferenceable != 0
 }
 
 func (h *hoister) runsOften(b ssa.Block, loop analysis.Loop) bool {

@@ -1,49 +1,78 @@
 package opt
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/honejit/hone/internal/analysis"
+	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
 
 var (
-	countersWidened  = tuning.NewMetric("counters_widened", "32-bit loop counters made as wide as the addresses that they index")
-	addressesReduced = tuning.NewMetric("addresses_reduced", "addresses in loops rewritten as an invariant base plus a scaled counter")
+	pointerLimit = tuning.NewNumber("reduce-addresses.pointers", 6, "pointers that a loop may be given to step along with its counter")
+
+	addressesReduced = tuning.NewMetric("addresses_reduced", "addresses in loops rewritten as an invariant base plus a scaled counter, or as a stepping pointer")
+	pointersStepped  = tuning.NewMetric("pointers_stepped", "pointers that a loop advances by addition, in place of multiplying its counter")
 )
 
+// maxLoopBases bounds the bases that one loop gets, each of which takes a register.
+const maxLoopBases = 8
+
+// Addressing says what a target's loads and stores can add to a register for free.
+type Addressing uint8
+
+// The kinds of addressing.
 const (
-	maxAddressDepth = 8 // of the arithmetic that is taken apart
-	maxAddressTerms = 4 // that are invariant
-	maxLoopBases    = 8 // that one loop gets, each of which takes a register
+	IndexAndOffset Addressing = iota // an index times 1, 2, 4 or 8, and an offset
+	IndexOrOffset                    // an index times 1 or the size of the access, or else an offset
+	OffsetOnly
 )
 
-// ReduceAddresses rewrites an address that moves with a loop's counter as an
-// invariant base plus the scaled counter, which is one addressing mode.
+func (modes Addressing) fits(a *affine, size int) bool {
+	switch {
+	case a.stride != ssa.NoValue || modes == OffsetOnly:
+		return false
+	case modes == IndexOrOffset:
+		return a.offset == 0 && (a.scale == 1 || a.scale == int64(size))
+	}
+	return uint64(a.scale) <= 8 && isPowerOfTwo(uint64(a.scale))
+}
+
+// ReduceAddresses rewrites an address that moves with an inner loop's counter as
+// an invariant base plus the scaled counter, if that is an addressing mode, and
+// otherwise as a pointer that steps along. It widens the counters that are extended.
 //
 //	loop(j: i32):                            row = add a, (shl (sext start), 2)
-//	  k = add start, j !no_signed_wrap     loop(wide: i64):
+//	  k = add start, j !no_signed_wrap     loop(wide: i64, q: i64):
 //	  p = add a, (shl (sext k), 2)    =>     j = trunc wide
 //	  x = load [p]                           x = load [row + (shl wide, 2)]
+//	  y = load [b + (mul (sext j), 40)]      y = load [q]
+//	                                         ...
+//	                                         jump loop(add wide, 1; add q, 40)
 //
-// Sums and constant products of pointer width may be regrouped freely, since
-// they wrap alike. A sign extension moves inward only past arithmetic that
-// promises not to wrap, and has run by the time of the access. By the same
-// promise on its step, a counter always equals its widened twin. The time is linear.
+// Sums and products of pointer width may be regrouped freely, since they wrap
+// alike. An extension moves inward only past arithmetic that promises not to
+// wrap, and has run by the time of the access. By the same promise on its step, a
+// counter always equals its widened twin. A pointer takes a register that changes
+// in each iteration, so a loop gets only a few, and none if it makes calls. The time is linear.
 func ReduceAddresses(c *Context) {
 	r := &c.reducer
-	r.loopEditor, r.record, r.rewriter.f, r.induction = &c.loops, c.Record, c.Func, &c.induction
+	r.loopEditor, r.record, r.rewriter.f, r.induction, r.prover = &c.loops, c.Record, c.Func, &c.induction, &c.prover
 	if c.Func.Pointer != ssa.I64 || !r.start(c.Func) {
 		return
 	}
-	r.changed = false
-	for loop := analysis.Loop(1); int(loop) < len(r.Data); loop++ {
-		if r.isInnermost(loop) {
+	r.modes, r.maxPointers, r.changed = c.Addressing, pointerLimit.Value(c.Settings), false
+	r.prover.Start(c.Func)
+	if r.findCounters(); len(r.counters) == 0 {
+		return
+	}
+	for i := range r.counters {
+		if loop := r.counters[i].loop; r.isInnermost(loop) && (i == 0 || loop != r.counters[i-1].loop) {
 			r.reduceLoop(loop)
 		}
 	}
+	r.widenCounters()
 	if r.changed {
 		resolveFunc(c.Func)
 		RemoveDeadCode(c)
@@ -52,36 +81,23 @@ func ReduceAddresses(c *Context) {
 
 type addressReducer struct {
 	*loopEditor
-	rewriter  rewriter
-	record    *tuning.Record
-	induction *analysis.Induction
-	changed   bool
+	rewriter    rewriter
+	record      *tuning.Record
+	induction   *analysis.Induction
+	prover      *analysis.Prover
+	modes       Addressing
+	maxPointers int
+	changed     bool
 
+	counters []counter // of all loops, the inner ones first
+	numbers  []int32   // by Value: 1 + the place in counters of the one whose Param or Next it is
+
+	// Of the loop at hand:
 	loop     analysis.Loop
-	counters []counter
+	latch    ssa.Block // NoBlock if the loop may have no pointers
 	bases    []base
-}
-
-// counter is a parameter of a loop's header that every iteration adds the same constant to.
-type counter struct {
-	param, next ssa.Value
-	wide        ssa.Value // of pointer width, once it is needed
-}
-
-// term is a value, sign-extended if it is narrow, times a constant.
-type term struct {
-	value ssa.Value
-	scale int64
-}
-
-// affine is an address taken apart.
-type affine struct {
-	invariants  [maxAddressTerms]term
-	count       int
-	counter     *counter
-	scale       int64 // of the counter
-	offset      int64
-	hasExtended bool
+	pointers []pointer
+	indexes  []scaledCounter // that the current block has computed
 }
 
 // base is a sum of invariants that has been computed in front of the loop.
@@ -90,13 +106,29 @@ type base struct {
 	value      ssa.Value
 }
 
+// pointer is a parameter of the loop's header that equals a base plus a moving part.
+type pointer struct {
+	base ssa.Value
+	motion
+	param ssa.Value
+}
+
+type scaledCounter struct {
+	motion
+	value ssa.Value
+}
+
 func (r *addressReducer) reduceLoop(loop analysis.Loop) {
 	f := r.f
-	r.loop, r.bases = loop, r.bases[:0]
-	if r.findCounters(); len(r.counters) == 0 {
-		return
+	r.loop, r.latch, r.bases, r.pointers = loop, r.onlyLatch(loop), r.bases[:0], r.pointers[:0]
+	if r.MakesCalls(loop) {
+		r.latch = ssa.NoBlock
 	}
 	for _, b := range r.blocksOf(loop) {
+		if f.Block(b).Cold {
+			continue
+		}
+		r.indexes = r.indexes[:0]
 		for _, v := range r.rewriter.begin(b) {
 			if form := f.Inst(v).Op.Info().Form; form == ssa.FormLoad || form == ssa.FormStore {
 				r.reduce(v)
@@ -105,94 +137,44 @@ func (r *addressReducer) reduceLoop(loop analysis.Loop) {
 		}
 		r.rewriter.end()
 	}
-	for _, c := range r.counters {
-		if c.wide != ssa.NoValue && c.wide != c.param {
-			r.retire(c)
-		}
+	for _, p := range r.pointers {
+		r.step(p)
 	}
-}
-
-func (r *addressReducer) findCounters() {
-	r.counters = r.counters[:0]
-	r.induction.Find(r.f, &r.Loops, r.loop)
-	for _, c := range r.induction.Counters {
-		if step := r.f.Inst(c.Next); step.Type == ssa.I64 {
-			r.counters = append(r.counters, counter{c.Param, c.Next, c.Param})
-		} else if step.Type == ssa.I32 && step.Flags&ssa.FlagNoSignedWrap != 0 {
-			r.counters = append(r.counters, counter{param: c.Param, next: c.Next})
-		}
-	}
-	r.counters = r.counters[:min(len(r.counters), maxLoopBases)]
 }
 
 func (r *addressReducer) reduce(v ssa.Value) {
 	f, in := r.f, *r.f.Inst(v)
-	if f.Type(in.Args[1]) == ssa.I32 {
-		return // the access zero-extends it
+	if f.Type(in.Args[1]) == ssa.I32 && r.modes == IndexAndOffset || r.isInvariant(in.Args[0], r.loop) && r.isInvariant(in.Args[1], r.loop) {
+		return // such an index is extended for free
 	}
-	a := affine{offset: int64(in.Offset())}
-	if !r.add(&a, in.Args[0], 1, maxAddressDepth) || in.Args[1] != ssa.NoValue && !r.add(&a, in.Args[1], 1, maxAddressDepth) {
-		return
-	}
+	a, ok := r.takeApart(&in)
+	fits := r.modes.fits(&a, in.Part.Size())
+	steps := !fits && r.mayStep(f.Home[v])
 	isPlain := a.count == 1 && a.invariants[0].scale == 1 && !a.hasExtended
-	if a.counter == nil || a.count == 0 || isPlain || a.offset != int64(int32(a.offset)) {
+	if !ok || !steps && (isPlain || a.stride != ssa.NoValue) {
 		return
 	}
-	base := r.baseFor(&a)
+	base, index := r.baseFor(&a), ssa.NoValue
 	if base == ssa.NoValue {
 		return
 	}
 	r.rewriter.at(v)
-	index := r.scaled(term{r.widened(a.counter), a.scale}, r.rewriter.insert)
+	if p := r.pointerFor(base, a.motion, steps); p != ssa.NoValue {
+		base = p
+	} else if a.stride == ssa.NoValue {
+		index = r.indexFor(a.motion, fits)
+	} else {
+		return
+	}
 	access := f.Inst(v)
 	access.Args[0], access.Args[1], access.Imm = base, index, ssa.AccessImm(int32(a.offset), in.Region())
 	r.changed = true
 	r.record.Count(addressesReduced)
 }
 
-// add adds v times scale to a, and reports whether the sum still has the form.
-func (r *addressReducer) add(a *affine, v ssa.Value, scale int64, depth int) bool {
-	in := r.f.Inst(v)
-	x, y := in.Args[0], in.Args[1]
-	n, hasConstant := r.f.IntConst(y)
-	exact := depth > 0 && (in.Type == ssa.I64 || in.Flags&ssa.FlagNoSignedWrap != 0)
-	switch {
-	case in.Op == ssa.OpConst:
-		a.offset += scale * in.Type.Signed(in.Imm)
-		return true
-	case r.isInvariant(v, r.loop):
-		return a.addInvariant(term{v, scale})
-	case in.Op == ssa.OpParam:
-		i := slices.IndexFunc(r.counters, func(c counter) bool { return c.param == v })
-		if i < 0 || a.counter != nil {
-			return false
-		}
-		a.counter, a.scale = &r.counters[i], scale
-		return true
-	case in.Op == ssa.OpSExt && depth > 0:
-		a.hasExtended = true
-		return r.add(a, x, scale, depth-1)
-	case in.Op == ssa.OpAdd && exact:
-		return r.add(a, x, scale, depth-1) && r.add(a, y, scale, depth-1)
-	case in.Op == ssa.OpSub && exact:
-		return r.add(a, x, scale, depth-1) && r.add(a, y, -scale, depth-1)
-	case in.Op == ssa.OpMul && exact && hasConstant:
-		return r.add(a, x, scale*in.Type.Signed(n), depth-1)
-	case in.Op == ssa.OpShl && exact && hasConstant:
-		return r.add(a, x, scale<<(n%uint64(in.Type.Bits())), depth-1)
-	}
-	return false
-}
-
-// addInvariant keeps the terms in order, so that equal sums look equal.
-func (a *affine) addInvariant(t term) bool {
-	if a.count == len(a.invariants) {
-		return false
-	}
-	a.invariants[a.count] = t
-	a.count++
-	slices.SortFunc(a.invariants[:a.count], func(x, y term) int { return cmp.Or(cmp.Compare(x.value, y.value), cmp.Compare(x.scale, y.scale)) })
-	return true
+// mayStep reports whether an access in b is worth an addition in every iteration.
+func (r *addressReducer) mayStep(b ssa.Block) bool {
+	return r.latch != ssa.NoBlock && (len(r.blocksOf(r.loop)) <= smallLoop/2 || r.dominators.Dominates(b, r.latch))
 }
 
 // baseFor returns the sum of a's invariants, or NoValue if the loop has enough bases.
@@ -203,67 +185,90 @@ func (r *addressReducer) baseFor(a *affine) ssa.Value {
 	if len(r.bases) == maxLoopBases {
 		return ssa.NoValue
 	}
-	sum := r.scaled(a.invariants[0], r.inFront)
-	for _, t := range a.invariants[1:a.count] {
-		sum = r.inFront(operation(ssa.OpAdd, ssa.I64, sum, r.scaled(t, r.inFront)))
+	sum := r.f.Const(ssa.I64, 0)
+	for _, t := range a.invariants[:a.count] {
+		sum = r.inFront(r.loop, ssa.OpAdd, sum, r.timesInFront(r.extended(ssa.OpSExt, t.value, r.loop), t.scale))
 	}
 	r.bases = append(r.bases, base{a.invariants, sum})
 	return sum
 }
 
-func (r *addressReducer) inFront(in ssa.Inst) ssa.Value {
-	if v := evaluate(r.f, &in); v != ssa.NoValue {
-		return v
+// indexFor returns a scaled counter. One that the access will absorb is not shared.
+func (r *addressReducer) indexFor(m motion, absorbed bool) ssa.Value {
+	if m.scale == 1 {
+		return r.widened(m.counter)
 	}
-	v := r.f.NewValue(in, ssa.NoBlock, r.f.Pos[r.f.Terminator(r.preheader(r.loop))])
-	r.moveInFront(v, r.loop)
-	return v
+	if i := slices.IndexFunc(r.indexes, func(s scaledCounter) bool { return s.motion == m }); i >= 0 && !absorbed {
+		return r.indexes[i].value
+	}
+	index := r.rewriter.insert(scaling(r.f, r.widened(m.counter), m.scale))
+	if !absorbed && len(r.indexes) < maxLoopBases {
+		r.indexes = append(r.indexes, scaledCounter{m, index})
+	}
+	return index
 }
 
-// scaled computes a term in 64 bits.
-func (r *addressReducer) scaled(t term, emit func(ssa.Inst) ssa.Value) ssa.Value {
-	v := t.value
-	if r.f.Type(v) != ssa.I64 {
-		v = emit(operation(ssa.OpSExt, ssa.I64, v, ssa.NoValue))
+// pointerFor returns the loop's pointer to base + m, which it makes if it is wanted and there is room, or NoValue.
+func (r *addressReducer) pointerFor(base ssa.Value, m motion, wanted bool) ssa.Value {
+	if i := slices.IndexFunc(r.pointers, func(p pointer) bool { return p.base == base && p.motion == m }); i >= 0 {
+		return r.pointers[i].param
 	}
-	switch scale := uint64(t.scale); {
-	case scale == 1:
-		return v
-	case isPowerOfTwo(scale):
-		return emit(operation(ssa.OpShl, ssa.I64, v, r.f.Const(ssa.I64, log2(scale))))
-	default:
-		return emit(operation(ssa.OpMul, ssa.I64, v, r.f.Const(ssa.I64, scale)))
+	if !wanted || len(r.pointers) >= r.maxPointers {
+		return ssa.NoValue
 	}
+	param := r.f.NewValue(ssa.Inst{Op: ssa.OpParam, Type: ssa.I64}, r.Data[r.loop].Header, 0)
+	r.pointers, m.counter.hasPointers = append(r.pointers, pointer{base, m, param}), true
+	return param
 }
 
-// widened returns the counter's twin, which gets its arguments when the counter retires.
-func (r *addressReducer) widened(c *counter) ssa.Value {
-	if c.wide == ssa.NoValue {
-		r.preheader(r.loop) // while the header's edges are still complete
-		c.wide = r.f.NewValue(ssa.Inst{Op: ssa.OpParam, Type: ssa.I64}, r.Data[r.loop].Header, 0)
-	}
-	return c.wide
-}
-
-// retire puts a counter's twin in its place, and makes the counter and its step truncations.
-func (r *addressReducer) retire(c counter) {
-	f, header := r.f, r.Data[r.loop].Header
-	place := slices.Index(f.Block(header).Params, c.param)
-	step, _ := f.IntConst(f.Inst(c.next).Args[1])
-	home := f.Home[c.next]
-	next := f.NewValue(operation(ssa.OpAdd, ssa.I64, c.wide, f.Const(ssa.I64, uint64(ssa.I32.Signed(step)))), home, f.Pos[c.next])
-	f.Inherit(next, c.next)
-	f.Block(home).Insts = slices.Insert(f.Block(home).Insts, slices.Index(f.Block(home).Insts, c.next), next)
-	*f.Inst(c.next) = operation(ssa.OpTrunc, ssa.I32, next, ssa.NoValue)
-	*f.Inst(c.param) = operation(ssa.OpTrunc, ssa.I32, c.wide, ssa.NoValue)
-	f.Block(header).Insts = slices.Insert(f.Block(header).Insts, 0, c.param)
-	f.Block(header).Params[place] = c.wide
-	for _, e := range f.Block(header).Preds {
-		arg := next
-		if !r.IsBackEdge(f.Edge(e)) {
-			arg = r.scaled(term{f.Edge(e).Args[place], 1}, r.inFront)
+// step gives a pointer its first value, and an addition at the end of the loop.
+func (r *addressReducer) step(p pointer) {
+	f, c := r.f, p.counter
+	distance := func(count ssa.Value) ssa.Value {
+		if count = r.timesInFront(r.extended(c.extension, count, r.loop), p.scale); p.stride == ssa.NoValue {
+			return count
 		}
-		f.Edge(e).Args[place] = arg
+		return r.inFront(r.loop, ssa.OpMul, r.extended(ssa.OpSExt, p.stride, r.loop), count)
 	}
-	r.record.Count(countersWidened)
+	entry := f.Block(r.preheader(r.loop)).Succs[0]
+	first := r.inFront(r.loop, ssa.OpAdd, p.base, distance(f.Edge(entry).Args[c.Place]))
+	next := f.NewValue(operation(ssa.OpAdd, ssa.I64, p.param, distance(f.Inst(c.Next).Args[1])), r.latch, f.Pos[c.Next])
+	appendBeforeEnd(f, r.latch, next)
+	r.addHeaderParam(r.loop, p.param, first, next)
+	r.record.Count(pointersStepped)
+}
+
+func (r *addressReducer) timesInFront(v ssa.Value, scale int64) ssa.Value {
+	return r.inFront(r.loop, ssa.OpMul, v, r.f.Const(ssa.I64, uint64(scale)))
+}
+
+// scaling returns the instruction that multiplies an integer by a constant.
+func scaling(f *ssa.Func, v ssa.Value, scale int64) ssa.Inst {
+	t := f.Type(v)
+	if n := uint64(scale) & t.Mask(); isPowerOfTwo(n) {
+		return operation(ssa.OpShl, t, v, f.Const(t, log2(n)))
+	}
+	return operation(ssa.OpMul, t, v, f.Const(t, uint64(scale)))
+}
+
+// findCounters finds the counters that are of pointer width, or can be widened.
+func (r *addressReducer) findCounters() {
+	r.counters, r.numbers = r.counters[:0], r.numbers[:0]
+	for loop := analysis.Loop(1); int(loop) < len(r.Data); loop++ {
+		if r.Data[loop].Irreducible || r.f.Block(r.Data[loop].Header).Cold {
+			continue
+		}
+		r.induction.Find(r.f, &r.Loops, loop)
+		for _, list := range [...][]analysis.Counter{r.induction.Counters, r.induction.Strided} {
+			for _, c := range list {
+				r.consider(counter{Counter: c, loop: loop})
+			}
+		}
+	}
+	if len(r.counters) > 0 {
+		r.numbers = dense.Zeroed(r.numbers, len(r.f.Insts))
+	}
+	for i, c := range r.counters {
+		r.numbers[c.Param], r.numbers[c.Next] = int32(i+1), int32(i+1)
+	}
 }

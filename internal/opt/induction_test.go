@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/interp"
 	"github.com/honejit/hone/internal/ssa/irgen"
@@ -63,13 +64,14 @@ func TestReducedAddressesAreTheSame(t *testing.T) {
 	for seed := range uint64(3000) {
 		memory[0] = []byte{0, 127, 128, 126}[seed%4]
 		f := indexedLoop(seed)
+		c.Addressing = opt.Addressing(seed % 3)
 		want, err := irgen.Run([]*ssa.Func{f}, memory)
 		if _, broken := errors.AsType[*interp.BrokenPromise](err); broken {
 			continue
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		run(t, c, f, "hoist-invariants", "reduce-addresses")
+		run(t, c, f, "hoist-invariants", "reduce-addresses", "merge-counters", "carry-loads")
 		got, err := irgen.Run([]*ssa.Func{f}, memory)
 		if diff := want.Diff(got); err != nil || diff != "" {
 			t.Fatalf("seed %d: %v %s", seed, err, diff)

@@ -135,3 +135,83 @@ func (l *loopEditor) makePreheader(loop analysis.Loop) ssa.Block {
 func (l *loopEditor) moveInFront(v ssa.Value, loop analysis.Loop) {
 	appendBeforeEnd(l.f, l.preheader(loop), v)
 }
+
+// placeInFront returns the value of an instruction at the end of a loop's preheader.
+func (l *loopEditor) placeInFront(loop analysis.Loop, in ssa.Inst) ssa.Value {
+	if v := evaluate(l.f, &in); v != ssa.NoValue {
+		return v
+	}
+	v := l.f.NewValue(in, ssa.NoBlock, l.f.Pos[l.f.Terminator(l.preheader(loop))])
+	l.moveInFront(v, loop)
+	return v
+}
+
+// inFront is placeInFront for a sum, difference or product, which it leaves out if an operand is neutral.
+func (l *loopEditor) inFront(loop analysis.Loop, op ssa.Op, x, y ssa.Value) ssa.Value {
+	if l.f.Inst(x).Op == ssa.OpConst && op.Is(ssa.Commutes) {
+		x, y = y, x
+	}
+	switch c, isConstant := l.f.IntConst(y); {
+	case isConstant && c == boolBit(op == ssa.OpMul):
+		return x
+	case isConstant && c == 0:
+		return y
+	case isConstant && op == ssa.OpMul:
+		return l.placeInFront(loop, scaling(l.f, x, int64(c)))
+	}
+	return l.placeInFront(loop, operation(op, l.f.Type(x), x, y))
+}
+
+// addHeaderParam makes param, which is in no list yet, the last of a loop's header.
+func (l *loopEditor) addHeaderParam(loop analysis.Loop, param, first, next ssa.Value) {
+	f, preheader := l.f, l.preheader(loop)
+	header := f.Block(l.Data[loop].Header)
+	header.Params = append(header.Params, param)
+	for _, e := range header.Preds {
+		edge := f.Edge(e)
+		edge.Args = append(edge.Args, [...]ssa.Value{next, first}[boolBit(edge.From == preheader)])
+	}
+}
+
+// onlyLatch returns the block that goes back to a loop's header, or NoBlock if there are several ways back.
+func (l *loopEditor) onlyLatch(loop analysis.Loop) ssa.Block {
+	latch := ssa.NoBlock
+	for _, e := range l.f.Block(l.Data[loop].Header).Preds {
+		if edge := l.f.Edge(e); l.IsBackEdge(edge) {
+			if latch != ssa.NoBlock {
+				return ssa.NoBlock
+			}
+			latch = edge.From
+		}
+	}
+	return latch
+}
+
+// exitTestOf returns the relation between a counter's next value and an invariant under which the only latch goes back.
+func (l *loopEditor) exitTestOf(loop analysis.Loop, c analysis.Counter) (goesOn analysis.Relation, ok bool) {
+	latch := l.onlyLatch(loop)
+	if latch == ssa.NoBlock {
+		return goesOn, false
+	}
+	stay, ok := l.stayingEdge(latch, loop)
+	if !ok || l.Of(latch) != loop {
+		return goesOn, false
+	}
+	if goesOn, _ = analysis.RelationOn(l.f, stay); goesOn.X != c.Next {
+		goesOn = goesOn.Swapped()
+	}
+	goesOn.Y = l.f.Resolve(goesOn.Y)
+	return goesOn, goesOn.X == c.Next && l.isInvariant(goesOn.Y, loop)
+}
+
+// setExitTest replaces the test that exitTestOf finds.
+func (l *loopEditor) setExitTest(loop analysis.Loop, goesOn analysis.Relation) {
+	f, latch := l.f, l.onlyLatch(loop)
+	if stay, _ := l.stayingEdge(latch, loop); stay != f.Block(latch).Succs[0] {
+		goesOn.Cond = goesOn.Cond.Negated()
+	}
+	branch := f.Terminator(latch)
+	test := f.NewValue(comparison(goesOn.Cond, goesOn.X, goesOn.Y), latch, f.Pos[branch])
+	appendBeforeEnd(f, latch, test)
+	f.Inst(branch).Args[0] = test
+}

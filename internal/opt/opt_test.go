@@ -26,6 +26,8 @@ var passes = map[string]func(*opt.Context){
 	"hoist-invariants":     opt.HoistInvariants,
 	"unroll-loops":         opt.UnrollLoops,
 	"split-unrolled":       opt.SplitUnrolled,
+	"merge-counters":       opt.MergeCounters,
+	"carry-loads":          opt.CarryLoads,
 	"rotate-loops":         opt.RotateLoops,
 	"remove-checks":        opt.RemoveChecks,
 	"clone-loops":          opt.CloneLoops,
@@ -47,7 +49,7 @@ var (
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs",
-		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "narrow-compares",
+		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "merge-counters", "carry-loads", "narrow-compares",
 	}
 )
 

@@ -24,6 +24,7 @@ func TestRandomPrograms(t *testing.T) {
 	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 300)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			ran++
+			usual.Addressing = opt.Addressing(seed / 4 % 3)
 			options := irgen.Options{NoVectors: seed%2 == 0, NoFloats: seed%4 == 0, NoSmallInts: seed%3 == 0}
 			if seed%7 == 0 {
 				options.Pointer = ssa.I32
@@ -60,7 +61,10 @@ func TestRandomPrograms(t *testing.T) {
 		})
 	}
 	if ran >= 100 {
-		for _, name := range []string{"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved"} {
+		for _, name := range []string{
+			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried",
+			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved",
+		} {
 			if n := metric(t, usual.Record, name); n < ran/50 {
 				t.Errorf("%s is only %d in %d programs", name, n, ran)
 			}

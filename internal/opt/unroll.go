@@ -127,9 +127,7 @@ func (u *unroller) unroll(copier *regionCopier, plan unrollPlan) {
 	for _, b := range u.blocksOf(plan.loop) {
 		f.Block(b).Insts = slices.DeleteFunc(f.Block(b).Insts, isPoll(f))
 	}
-	entry := f.Block(u.preheader(plan.loop)).Succs[0]
-	backEdges := slices.DeleteFunc(slices.Clone(f.Block(header).Preds), func(e ssa.Edge) bool { return e == entry })
-	u.edges = append(u.edges[:0], entry)
+	u.edges = append(u.edges[:0], f.Block(u.preheader(plan.loop)).Succs[0]) // those that go to the next iteration
 	for range plan.trips - 1 {
 		copied := copier.copy(u.blocksOf(plan.loop))
 		arriving := len(u.edges)
@@ -141,9 +139,12 @@ func (u *unroller) unroll(copier *regionCopier, plan unrollPlan) {
 	}
 	never := f.NewBlock()
 	appendInst(f, never, ssa.Inst{Op: ssa.OpTrap, Flags: ssa.FlagNoTrap, Imm: uint64(ssa.TrapUnreachable)}, f.Pos[f.Terminator(header)])
-	for _, e := range backEdges {
-		f.Edge(e).Args = f.Edge(e).Args[:0]
+	for len(f.Block(header).Preds) > 0 {
+		e := f.Block(header).Preds[0]
 		f.Redirect(e, never)
+		if !slices.Contains(u.edges, e) { // as the entry is, if there is no copy
+			f.Edge(e).Args = f.Edge(e).Args[:0]
+		}
 	}
 	for _, e := range u.edges {
 		f.Redirect(e, header)

@@ -99,7 +99,7 @@ func (t *loopTrial) runBlock(b ssa.Block) {
 		t.follow(takenEdge(f, b, operand.bits))
 		return
 	}
-	t.size += len(block.Succs)
+	t.size += len(block.Succs) - 1
 	for _, e := range block.Succs {
 		t.follow(e)
 	}
@@ -147,7 +147,7 @@ func (t *loopTrial) runInst(v ssa.Value) (g guess, size int) {
 	switch {
 	case in.Op == ssa.OpPoll, in.Op == ssa.OpResult:
 		return g, 0
-	case in.Op.Is(ssa.Variadic), in.Op == ssa.OpCallHost:
+	case in.Op.IsCall(), in.Op.Is(ssa.Variadic):
 		return g, callSize
 	}
 	x, y := t.guessOf(in.Args[0]), t.guessOf(in.Args[1])

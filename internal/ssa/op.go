@@ -186,4 +186,7 @@ func (op Op) Info() *OpInfo { return &opInfos[op] }
 // Is reports whether the operation has any of the traits.
 func (op Op) Is(traits Traits) bool { return opInfos[op].Traits&traits != 0 }
 
+// IsCall reports whether the operation calls a function or Go.
+func (op Op) IsCall() bool { return op == OpCall || op == OpCallIndirect || op == OpCallHost }
+
 func (op Op) String() string { return opInfos[op].Name }

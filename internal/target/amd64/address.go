@@ -36,9 +36,18 @@ func (s *selector) address(access ssa.Value) operand {
 		// The index is zero-extended, so only a shift that cannot wrap may be done in 64 bits.
 		t.index, t.scale = index.Args[0], s.scaleOf(t.index)
 	}
+	s.countBack(&t.base, 0, &t)
+	s.countBack(&t.index, t.scale, &t)
 	address := s.operandFor(t)
 	address.faults = in.MayTrap()
 	return address
+}
+
+// countBack replaces a counter that has been stepped by its next value.
+func (s *selector) countBack(term *ssa.Value, scale uint8, t *terms) {
+	if next, by, ok := s.Stepped(*term); ok && fitsDisplacement(t.displacement-by<<scale) {
+		*term, t.displacement = next, t.displacement-by<<scale
+	}
 }
 
 // fitsDisplacement leaves room for the offset of a stack slot.
