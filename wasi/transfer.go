@@ -12,35 +12,33 @@ const (
 	maxTransfer = 1 << 30 // bytes; a call that asks for more falls short
 )
 
+// The four ways to move bytes, each told by the rights that it needs.
+const (
+	reading   = rightRead
+	writing   = rightWrite
+	readingAt = rightRead | rightSeek
+	writingAt = rightWrite | rightSeek
+)
+
 func (s *system) fdRead(fd, iovecs, count, resultAt uint32) errno {
-	return s.transfer(fd, rightRead, iovecs, count, resultAt, func(file vfs.File, buffers [][]byte) (int, errno) {
-		return file.Read(s.ctx, buffers)
-	})
+	return s.transfer(reading, fd, iovecs, count, 0, resultAt)
 }
 
 func (s *system) fdWrite(fd, iovecs, count, resultAt uint32) errno {
-	return s.transfer(fd, rightWrite, iovecs, count, resultAt, func(file vfs.File, buffers [][]byte) (int, errno) {
-		return file.Write(s.ctx, buffers)
-	})
+	return s.transfer(writing, fd, iovecs, count, 0, resultAt)
 }
 
 func (s *system) fdPread(fd, iovecs, count uint32, offset uint64, resultAt uint32) errno {
-	at := s.size(offset)
-	return s.transfer(fd, rightRead|rightSeek, iovecs, count, resultAt, func(file vfs.File, buffers [][]byte) (int, errno) {
-		return file.ReadAt(buffers, at)
-	})
+	return s.transfer(readingAt, fd, iovecs, count, offset, resultAt)
 }
 
 func (s *system) fdPwrite(fd, iovecs, count uint32, offset uint64, resultAt uint32) errno {
-	at := s.size(offset)
-	return s.transfer(fd, rightWrite|rightSeek, iovecs, count, resultAt, func(file vfs.File, buffers [][]byte) (int, errno) {
-		return file.WriteAt(buffers, at)
-	})
+	return s.transfer(writingAt, fd, iovecs, count, offset, resultAt)
 }
 
 // transfer reads or writes the guest's buffers in place.
-func (s *system) transfer(fd uint32, needed rights, iovecsAt, count, resultAt uint32, move func(vfs.File, [][]byte) (int, errno)) errno {
-	d := s.descriptor(fd, needed)
+func (s *system) transfer(needed rights, fd, iovecsAt, count uint32, offset uint64, resultAt uint32) errno {
+	at, d := s.size(offset), s.descriptor(fd, needed)
 	s.require(count <= maxIovecs, vfs.EINVAL)
 	iovecs, result := s.array(iovecsAt, count, iovecSize), s.bytes(resultAt, 4)
 	if s.failed() {
@@ -55,7 +53,16 @@ func (s *system) transfer(fd uint32, needed rights, iovecsAt, count, resultAt ui
 	buffers := s.takeBuffers(iovecs)
 	n, errno := 0, s.failure
 	if errno == vfs.OK && len(buffers) > 0 {
-		n, errno = move(d.file, buffers)
+		switch needed {
+		case reading:
+			n, errno = d.file.Read(s.ctx, buffers)
+		case writing:
+			n, errno = d.file.Write(s.ctx, buffers)
+		case readingAt:
+			n, errno = d.file.ReadAt(buffers, at)
+		case writingAt:
+			n, errno = d.file.WriteAt(buffers, at)
+		}
 	}
 	clear(buffers) // keep no pointer into a memory that may be unmapped
 	s.buffers = buffers[:0]

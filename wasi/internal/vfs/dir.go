@@ -1,6 +1,9 @@
 package vfs
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // Dir is an open directory. Paths given to it cannot lead above it, and all
 // that is opened through a read-only Dir is read-only.
@@ -78,6 +81,12 @@ func (d *Dir) open(path string, options OpenOptions) (File, Errno) {
 
 // StatAt describes the file at a path.
 func (d *Dir) StatAt(path string, follow bool) (Stat, Errno) {
+	// A lone name needs no confining, unless it turns out to be a link.
+	if fast, ok := d.folder.(shortcuts); ok && strings.Contains(path, "/") {
+		if stat, errno, done := fast.statPath(path, follow); done {
+			return stat, errno
+		}
+	}
 	// Few files are links, and looking first saves asking whether this one is.
 	stat, errno := d.statAt(path, false)
 	if follow && stat.Type == SymbolicLink {

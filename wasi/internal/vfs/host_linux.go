@@ -38,6 +38,17 @@ func (f hostFolder) openPath(path string, options OpenOptions) (File, Errno, boo
 	return adopt(fd, options), OK, true
 }
 
+func (f hostFolder) statPath(path string, follow bool) (Stat, Errno, bool) {
+	fd, errno, done := f.openBeneath(path, unix.O_PATH|unix.O_CLOEXEC|flagIf(!follow, unix.O_NOFOLLOW))
+	if errno != OK {
+		return Stat{}, errno, done
+	}
+	file := hostFile{fd: fd}
+	defer file.Close()
+	stat, errno := file.Stat()
+	return stat, errno, true
+}
+
 // openBeneath has the kernel confine a path. It reports false if the kernel is
 // too old (ENOSYS), a filter forbids the call (EPERM), or a rename elsewhere
 // made it unsure of a ".." (EAGAIN).

@@ -4,6 +4,7 @@ package vfs
 
 import (
 	"context"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -48,7 +49,7 @@ func (f *hostFile) SetFlags(flags Flags) Errno {
 func (f *hostFile) Read(_ context.Context, buffers [][]byte) (int, Errno) {
 	return transfer(func() (int, error) {
 		if len(buffers) == 1 {
-			return unix.Read(f.fd, buffers[0])
+			return syscall.Read(f.fd, buffers[0])
 		}
 		return unix.Readv(f.fd, buffers)
 	})
@@ -57,32 +58,43 @@ func (f *hostFile) Read(_ context.Context, buffers [][]byte) (int, Errno) {
 func (f *hostFile) Write(_ context.Context, buffers [][]byte) (int, Errno) {
 	return transfer(func() (int, error) {
 		if len(buffers) == 1 {
-			return unix.Write(f.fd, buffers[0])
+			return syscall.Write(f.fd, buffers[0])
 		}
 		return unix.Writev(f.fd, buffers)
 	})
 }
 
 func (f *hostFile) ReadAt(buffers [][]byte, offset int64) (int, Errno) {
-	return transfer(func() (int, error) {
-		if len(buffers) == 1 {
-			return unix.Pread(f.fd, buffers[0], offset)
-		}
-		return unix.Preadv(f.fd, buffers, offset)
-	})
+	return f.transferAt(syscall.Pread, unix.Preadv, buffers, offset)
 }
 
 func (f *hostFile) WriteAt(buffers [][]byte, offset int64) (int, Errno) {
-	return transfer(func() (int, error) {
-		if len(buffers) == 1 {
-			return unix.Pwrite(f.fd, buffers[0], offset)
-		}
-		return unix.Pwritev(f.fd, buffers, offset)
-	})
+	return f.transferAt(syscall.Pwrite, unix.Pwritev, buffers, offset)
 }
 
-func transfer(syscall func() (int, error)) (int, Errno) {
-	n, err := retry(syscall)
+// transferAt carries nearly all reads and writes of files, so it spares the frames of retry.
+func (f *hostFile) transferAt(one func(int, []byte, int64) (int, error), many func(int, [][]byte, int64) (int, error),
+	buffers [][]byte, offset int64,
+) (int, Errno) {
+	for {
+		var n int
+		var err error
+		if len(buffers) == 1 {
+			n, err = one(f.fd, buffers[0], offset)
+		} else {
+			n, err = many(f.fd, buffers, offset)
+		}
+		if err == nil {
+			return n, OK
+		}
+		if err != unix.EINTR {
+			return 0, errnoOf(err)
+		}
+	}
+}
+
+func transfer(move func() (int, error)) (int, Errno) {
+	n, err := retry(move)
 	return transferred(n, errnoOf(err))
 }
 

@@ -61,6 +61,8 @@ func adopt(fd int, options OpenOptions) File {
 	switch file := newHostFile(fd, options.Flags); {
 	case file.kind == Directory:
 		return newDir(hostFolder(fd))
+	case file.kind == RegularFile && options.Flags&Append == 0:
+		return &privateFile{hostFile: *file}
 	case file.seekable:
 		return file
 	default:

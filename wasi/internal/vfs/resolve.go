@@ -47,6 +47,7 @@ type writableFolder interface {
 type shortcuts interface {
 	enterPath(path string) (folder, Errno, bool)
 	openPath(path string, options OpenOptions) (File, Errno, bool)
+	statPath(path string, follow bool) (Stat, Errno, bool)
 }
 
 // place is where a path leads: a name, which need not exist, in a folder.

@@ -319,6 +319,20 @@ func TestWalkAgreesWithHost(t *testing.T) {
 	}
 }
 
+func TestStatShortcutFindsWhatTheWalkFinds(t *testing.T) {
+	in, _ := newTree(t)
+	host, walked := mounter(MountHost).mount(t, in, false), mounter(mountWalked).mount(t, in, false)
+	for _, path := range strings.Fields("dir/file dir/up dir/up/ dir/up/tofile ./todir todir/ todeep/.. ./outfile ./absolute ./loop dir/absent") {
+		for _, follow := range []bool{false, true} {
+			got, gotErrno := host.StatAt(path, follow)
+			want, wantErrno := walked.StatAt(path, follow)
+			if got.Inode != want.Inode || got.Type != want.Type || gotErrno != wantErrno {
+				t.Errorf("%s, follow %v: got %v and errno %d, want %v and %d", path, follow, got, gotErrno, want, wantErrno)
+			}
+		}
+	}
+}
+
 func countDescriptors(t *testing.T) int {
 	entries, err := os.ReadDir("/dev/fd")
 	check(t, err)
