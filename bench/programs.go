@@ -53,7 +53,7 @@ func (tiersCommand) Run(o *Options) error {
 		return err
 	}
 	names = keep(names, func(name string) bool { return programs[name].rounds > 0 })
-	c, err := o.compare(names, []string{hone, honeDefault}, func(name string) (workload, error) {
+	c, err := o.compare(names, o.choose(hone, honeDefault), func(name string) (workload, error) {
 		return o.workload(name, strconv.Itoa(longRun*programs[name].rounds))
 	})
 	if err != nil {
