@@ -2,7 +2,7 @@
 # Needs Debian 12, root, npm and micromamba. HONE_TOOLS_DIR says where they go.
 
 debian_packages=(clang-19 lld-19 llvm-19 wasi-libc libclang-rt-19-dev-wasm32 qemu-user chromium
-    gcc gcc-12-source xz-utils csmith libcsmith-dev gdb)
+    gcc gcc-12-source xz-utils csmith libcsmith-dev gdb gdb-multiarch gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 conda_packages=(golangci-lint=2.12.2 binaryen=121 nodejs=26)
 npm_packages=(binaryen@132.0.0)
 

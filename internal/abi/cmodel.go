@@ -9,6 +9,8 @@ type CModel struct {
 	// X87 says that long double is the 80-bit format, padded to 16 bytes, rather
 	// than IEEE binary128.
 	X87 bool
+	// WeaklyOrdered says that the processor may reorder any two accesses. Otherwise only a load may pass a store.
+	WeaklyOrdered bool
 	// UnnamedBitFieldsAlign says that a bit-field without a name aligns its
 	// struct like one with a name.
 	UnnamedBitFieldsAlign bool
@@ -27,11 +29,14 @@ type VaListMember struct {
 // CMaxAlign is the strictest alignment of a scalar type.
 const CMaxAlign = 16
 
+// HasC reports whether C can be compiled for Linux on arch.
+func HasC(arch Arch) bool { return arch == AMD64 || arch == ARM64 }
+
 // CModelOf returns the C types of Linux on arch.
 func CModelOf(arch Arch) CModel {
 	if arch == ARM64 {
 		return CModel{
-			Arch: arch, UnnamedBitFieldsAlign: true,
+			Arch: arch, WeaklyOrdered: true, UnnamedBitFieldsAlign: true,
 			VaList: []VaListMember{{"__stack", true}, {"__gr_top", true}, {"__vr_top", true}, {"__gr_offs", false}, {"__vr_offs", false}},
 		}
 	}

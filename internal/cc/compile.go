@@ -30,9 +30,9 @@ func (o *options) setVisibility(name string) error {
 // frontOptions returns what the flags ask of the front end.
 func (o *options) frontOptions(config preprocess.Config) c.Options {
 	return c.Options{
-		Preprocess:   config,
-		UnsignedChar: o.has(unsignedChar),
-		Parse:        parse.Options{GNUInline: o.has(gnu89Inline), NoBuiltin: !o.has(builtins), Optimize: o.code.Level != compile.O0},
+		Preprocess: config,
+		OtherChar:  o.hasOtherChar(),
+		Parse:      parse.Options{GNUInline: o.has(gnu89Inline), NoBuiltin: !o.has(builtins), Optimize: o.code.Level != compile.O0},
 		Lower: lower.Options{
 			WrapSigned: o.has(wrapping), NoStrictAliasing: !o.has(strictAliasing), NoMathErrno: !o.has(mathErrno),
 			Shared: o.pic == forLibrary, FramePointers: o.has(framePointers), Common: o.has(common), Visibility: o.visibility,

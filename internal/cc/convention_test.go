@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"github.com/honejit/hone/internal/cc"
@@ -14,20 +13,19 @@ import (
 
 // TestRandomSignaturesAgreeWithGCC has each compiler call the other. HONE_SIGNATURES says how many functions to try.
 func TestRandomSignaturesAgreeWithGCC(t *testing.T) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-		t.Skip("the objects are for x86-64 Linux")
-	}
 	const batch = 100
-	gcc, count := testenv.Tool(t, "gcc"), testenv.Count(t, "HONE_SIGNATURES", batch)
-	for first := 0; first < count; first += batch {
-		t.Run(fmt.Sprint(first), func(t *testing.T) {
-			crossCall(t, gcc, randomSignatures(first, min(batch, count-first)))
-		})
-	}
+	testenv.EachCTarget(t, func(t *testing.T, triple string) {
+		count := testenv.Count(t, "HONE_SIGNATURES", batch)
+		for first := 0; first < count; first += batch {
+			t.Run(fmt.Sprint(first), func(t *testing.T) {
+				crossCall(t, triple, randomSignatures(first, min(batch, count-first)))
+			})
+		}
+	})
 }
 
-func crossCall(t *testing.T, gcc, text string) {
-	dir := t.TempDir()
+func crossCall(t *testing.T, triple, text string) {
+	gcc, dir := testenv.Tool(t, triple+"-gcc"), t.TempDir()
 	source, ours, theirs, program := filepath.Join(dir, "both.c"), filepath.Join(dir, "ours.o"), filepath.Join(dir, "theirs.o"), filepath.Join(dir, "program")
 	if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
@@ -41,11 +39,12 @@ func crossCall(t *testing.T, gcc, text string) {
 		quietly("compiling", gcc, "-w", "-Wno-psabi", "-Wno-packed-bitfield-compat", theirSide, "-c", source, "-o", theirs)
 		for _, level := range []string{"-O0", "-O2"} {
 			driver := cc.Driver{Stdout: t.Output(), Stderr: t.Output()}
-			if err := driver.Run(t.Context(), []string{"-w", level, ourSide, "-c", source, "-o", ours}); err != nil {
+			if err := driver.Run(t.Context(), []string{"--target=" + triple, "--verify", "-w", level, ourSide, "-c", source, "-o", ours}); err != nil {
 				t.Fatal(err)
 			}
 			quietly("linking", gcc, ours, theirs, "-o", program)
-			quietly("running "+level, program)
+			line := append(testenv.Emulator(t, program), program)
+			quietly("running "+level, line[0], line[1:]...)
 		}
 	}
 }

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"path"
 	"strings"
-
-	"github.com/honejit/hone/internal/abi"
-	"github.com/honejit/hone/internal/engine"
 )
 
 // features is a set of the switches that -fNAME turns on and -fno-NAME off.
@@ -68,17 +65,6 @@ const (
 		openmp* openacc exceptions non-call-exceptions short-enums short-wchar pack-struct* unsigned-bitfields pcc-struct-return
 		ms-extensions plan9-extensions rounding-math signaling-nans single-precision-constant wrapv-pointer leading-underscore
 		*-charset=* plugin* sso-struct=* fixed-* call-saved-* call-used-*`
-
-	// harmlessMachineFlags choose among instructions that do the same.
-	harmlessMachineFlags = `64 tune=* fpmath=sse cmodel=small abi=sysv asm=att ieee-fp red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer
-		accumulate-outgoing-args prefer-vector-width=* vzeroupper tls-dialect=gnu`
-	// extensions may be allowed, which obliges to nothing.
-	extensions = `mmx sse sse2 sse3 ssse3 sse4 sse4.[12] popcnt cx16 crc32 ` + optionalExtensions
-	// optionalExtensions are past the baseline, so they may be forbidden too.
-	optionalExtensions = `avx avx2 bmi bmi2 lzcnt mmx 3dnow sse4a avx512* fma f16c aes pclmul sha movbe adx`
-
-	baselineCPUs = `x86-64 x86-64-v2 nocona core2 nehalem corei7* core-avx-i westmere sandybridge ivybridge silvermont goldmont* tremont k8* opteron* athlon64* amdfam10 b[dt]ver*`
-	modernCPUs   = `x86-64-v[34] core-avx2 haswell broadwell skylake* *lake icelake-* *rapids znver*`
 )
 
 // listed reports whether name fits one of a list of patterns.
@@ -101,11 +87,13 @@ func (o *options) setFeature(name string) error {
 		name = "builtin" // Forgetting all functions is a safe way to forget one.
 	}
 	for _, s := range switches {
-		if s.name == name && off == s.inverse {
-			return set(&o.features, o.features|s.feature)
-		} else if s.name == name {
-			return set(&o.features, o.features&^s.feature)
+		if s.name != name {
+			continue
 		}
+		if o.chosen |= s.feature; off == s.inverse {
+			return set(&o.features, o.features|s.feature)
+		}
+		return set(&o.features, o.features&^s.feature)
 	}
 	switch present := listed(presentFeatures, name); {
 	case present || listed(absentFeatures, name):
@@ -116,30 +104,4 @@ func (o *options) setFeature(name string) error {
 		return errors.New("unrecognized command-line option")
 	}
 	return nil
-}
-
-// setMachine obeys -mNAME.
-func (o *options) setMachine(name string) error {
-	forbidden, off := strings.CutPrefix(name, "no-")
-	switch {
-	case off && listed("avx avx2 bmi bmi2 lzcnt", forbidden):
-		o.code.Platform.Features &^= abi.X86V3
-	case off && listed(optionalExtensions, forbidden):
-	case !listed(harmlessMachineFlags, name) && !listed(extensions, name):
-		return errUnsupported
-	}
-	return nil
-}
-
-// setArchitecture obeys -march=CPU.
-func (o *options) setArchitecture(cpu string) error {
-	switch {
-	case cpu == "native":
-		return set(&o.code.Platform.Features, engine.Portable.Platform().Features)
-	case listed(modernCPUs, cpu):
-		return set(&o.code.Platform.Features, abi.X86V3)
-	case listed(baselineCPUs, cpu):
-		return set(&o.code.Platform.Features, 0)
-	}
-	return errValue
 }

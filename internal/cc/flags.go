@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/front/c/preprocess"
 	"github.com/honejit/hone/internal/front/c/token"
 )
@@ -120,8 +119,7 @@ var flags = [...]flag{
 	{"-O", joined, (*options).setLevel},
 	{"-g", joined, (*options).setDebug},
 	{"-f", joined, (*options).setFeature},
-	{"-m", joined, (*options).setMachine},
-	{"-march=", joined, (*options).setArchitecture},
+	{"-m", joined, func(o *options, v string) error { return add(&o.machineFlags, v) }},
 	{"-fPIC -fpic", bare, func(o *options, _ string) error { return set(&o.pic, forLibrary) }},
 	{"-fPIE -fpie", bare, func(o *options, _ string) error { return set(&o.pic, forPIE) }},
 	{"-fno-PIC -fno-pic -fno-PIE -fno-pie", bare, func(o *options, _ string) error { return set(&o.pic, forFixedAddress) }},
@@ -193,14 +191,6 @@ func (o *options) setLanguage(name string) error {
 		return errors.New("only C and assembly can be compiled, not " + name)
 	}
 	return set(&o.language, l)
-}
-
-func (o *options) setTarget(triple string) error {
-	cpu, system, _ := strings.Cut(triple, "-")
-	if cpu != "x86_64" && cpu != "amd64" || system != "" && !strings.HasSuffix(system, "linux-gnu") && !strings.HasSuffix(system, "linux") {
-		return errors.New("the only target for C is x86_64-linux-gnu")
-	}
-	return set(&o.code.Platform.Arch, abi.AMD64)
 }
 
 func (o *options) setStandard(name string) error {

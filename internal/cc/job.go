@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/honejit/hone/internal/front/c"
 	"github.com/honejit/hone/internal/front/c/preprocess"
@@ -128,7 +129,7 @@ func (j *job) assemble(ctx context.Context, text []byte) error {
 	}
 	defer removeScratch(dir)
 	object := filepath.Join(dir, "out.o")
-	args := slices.Concat([]string{"--64", "-o", object}, j.assemblerFlags)
+	args := slices.Concat(strings.Fields(j.machine().assemblerFlags), []string{"-o", object}, j.assemblerFlags)
 	for _, dir := range j.source.Dirs {
 		args = append(args, "-I", dir)
 	}

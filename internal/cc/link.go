@@ -16,15 +16,13 @@ type linkOptions struct {
 	dirs, flags []string
 }
 
-const dynamicLinker = "/lib64/ld-linux-x86-64.so.2"
-
 // A linkKind is what differs between the kinds of linked file.
 type linkKind struct {
 	flags       string
 	first, last string // the start files around the inputs
 }
 
-func (l *linkOptions) kind() linkKind {
+func (l *linkOptions) kind(dynamicLinker string) linkKind {
 	switch {
 	case l.relocatable:
 		return linkKind{flags: "-r"}
@@ -75,13 +73,13 @@ func (o *options) startFiles(dirs []string, names string) ([]string, error) {
 // runLinker links inputs, which are files and flags in the user's order. The
 // linker removes its output when it fails.
 func (d *Driver) runLinker(ctx context.Context, inputs []string) error {
-	kind, dirs := d.link.kind(), d.libraryDirs()
+	kind, dirs := d.link.kind(d.machine().dynamicLinker), d.libraryDirs()
 	first, errFirst := d.startFiles(dirs, kind.first)
 	last, errLast := d.startFiles(dirs, kind.last)
 	if err := cmp.Or(errFirst, errLast); err != nil {
 		return err
 	}
-	args := strings.Fields("-m elf_x86_64 " + kind.flags)
+	args := strings.Fields(d.machine().linkerFlags + " " + kind.flags)
 	if !d.link.relocatable {
 		args = append(args, "--build-id", "--eh-frame-hdr", "--hash-style=gnu", "--as-needed")
 	}

@@ -69,7 +69,7 @@ func (o *options) impliedMacros() []preprocess.Definition {
 	define(o.pic != forFixedAddress, "__PIC__=2", "__pic__=2")
 	define(o.pic == forPIE, "__PIE__=2", "__pie__=2")
 	define(o.threads, "_REENTRANT")
-	define(o.has(unsignedChar), "__CHAR_UNSIGNED__")
+	add(o.hasOtherChar(), !o.has(unsignedChar), "__CHAR_UNSIGNED__")
 	replace(o.has(gnu89Inline), "__GNUC_STDC_INLINE__", "__GNUC_GNU_INLINE__")
 	replace(!o.has(hosted), "__STDC_HOSTED__", "__STDC_HOSTED__=0")
 	return list

@@ -1,12 +1,12 @@
 package cc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
-	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/preprocess"
@@ -67,12 +67,14 @@ type options struct {
 	settings   []string
 	code       compile.Options
 	features   features
+	chosen     features // those that a flag has turned on or off
 	pic        picMode
 	debug      bool
 	visibility ast.Visibility
 	threads    bool
 	profile    profileOptions
 
+	machineFlags   []string // what follows each -m
 	toolDirs       []string // -B
 	assemblerFlags []string
 	link           linkOptions
@@ -92,7 +94,7 @@ func parseOptions(args []string) (*options, error) {
 	o := &options{stage: linkStage, level: "0", features: defaultFeatures}
 	o.source.Dialect = token.DefaultDialect
 	o.source.Diagnostics.Enabled, o.source.Diagnostics.AsError = map[string]bool{}, map[string]bool{}
-	o.code.Platform.Arch = abi.AMD64
+	o.code.Platform.Arch = defaultArch()
 	args, err := expandResponseFiles(args)
 	if err != nil {
 		return nil, err
@@ -199,5 +201,5 @@ func (o *options) finish() (err error) {
 	if o.code.Settings, err = tuning.ParseSettings(o.settings...); err != nil {
 		return err
 	}
-	return o.finishSource()
+	return cmp.Or(o.finishMachine(), o.finishSource())
 }

@@ -3,6 +3,7 @@ package cc_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,7 @@ var (
 		parts("longs", "0x101010101L * %d", "%s[0]", "%s[1]"),
 		parts("shorts", "%d", "%s[0]", "%s[1]", "%s[2]", "%s[3]"),
 	}
+	floating = slices.Concat(promoted[5:], usual[3:4], exotic[:1], exotic[2:])
 )
 
 const signaturePrelude = `#include <stdarg.h>
@@ -60,6 +62,7 @@ type signatures struct {
 	*rand.Rand
 	text    strings.Builder
 	records int
+	only []cType // if set, the scalars that the record under way may have
 }
 
 func randomSignatures(first, count int) string {
@@ -83,6 +86,8 @@ func (g *signatures) anyType(depth int, mayPromote bool) cType {
 	switch {
 	case depth < 3 && g.oneIn(2+4*depth):
 		return g.record(depth + 1)
+	case g.only != nil:
+		return g.pick(g.only)
 	case g.oneIn(7):
 		return g.pick(exotic)
 	case mayPromote && g.oneIn(2):
@@ -98,6 +103,13 @@ func (g *signatures) record(depth int) cType {
 	isUnion, count := g.oneIn(6), 1+g.IntN(1+g.IntN(5))
 	if g.oneIn(40) {
 		count = 0
+	}
+	// AAPCS64 treats a record specially if all that it holds is floats or vectors of one size.
+	if depth == 1 {
+		if g.only = nil; g.oneIn(3) {
+			g.only = []cType{g.pick(floating), g.pick(floating)}[:1+g.IntN(4)/3]
+		}
+		defer func() { g.only = nil }()
 	}
 	for i := range count {
 		declaration, leaves := g.member(fmt.Sprint("m", i), depth)
@@ -122,7 +134,7 @@ func (g *signatures) record(depth int) cType {
 }
 
 func (g *signatures) member(name string, depth int) (declaration string, leaves []leaf) {
-	if g.oneIn(10) {
+	if g.only == nil && g.oneIn(10) {
 		width := 1 + g.IntN(31)
 		return fmt.Sprintf("unsigned %s %s : %d", [...]string{"int", "long"}[g.IntN(2)], name, width),
 			[]leaf{{"%s." + name, fmt.Sprintf("(0x1010101 * %%d & %d)", 1<<width-1)}}

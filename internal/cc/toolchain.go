@@ -27,7 +27,7 @@ func exists(path string) bool {
 
 // gccDir returns the newest directory that has libgcc and its start files, or "".
 func (o *options) gccDir() string {
-	cpu, _, _ := strings.Cut(o.triple(), "-")
+	cpu := headers.CPU(o.code.Platform.Arch)
 	found, _ := filepath.Glob(filepath.Join(cmp.Or(o.source.Sysroot, "/"), "usr/lib*/gcc*", cpu+"-*linux*", "*", "crtbeginS.o")) // only a bad pattern fails
 	if len(found) == 0 {
 		return ""

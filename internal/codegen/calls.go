@@ -17,18 +17,27 @@ type places struct {
 	area  mach.LocKind
 	stack int
 	// aligned says that a value on the stack is aligned to its size.
-	aligned bool
+	aligned       bool
+	resultAddress mach.Reg
 }
 
 func (s *Selector) places(area mach.LocKind) places {
-	return places{regs: s.Out.Registers.Args, area: area, aligned: s.c != nil}
+	return places{regs: s.Out.Registers.Args, area: area, aligned: s.c != nil, resultAddress: s.Out.Registers.ResultAddress}
 }
 
-// bytes returns the offset of an argument that is bytes on the stack.
-func (p *places) bytes(passing ssa.Passing) int {
-	offset := alignUp(p.stack, max(int(passing.Align), 8))
-	p.stack = offset + alignUp(int(passing.Size), 8)
-	return offset
+// param returns the place of the next parameter: of its value, or of its bytes, or NoLoc if it has none.
+func (p *places) param(t ssa.Type, passing ssa.Passing) mach.Loc {
+	switch passing.Kind {
+	case ssa.PassValue:
+		return p.next(t)
+	case ssa.PassResultAddress:
+		return p.resultAddress.Loc()
+	case ssa.PassBytes:
+		offset := alignUp(p.stack, max(int(passing.Align), 8))
+		p.stack = offset + alignUp(int(passing.Size), 8)
+		return p.area.At(offset)
+	}
+	return mach.NoLoc
 }
 
 func (p *places) next(t ssa.Type) mach.Loc {
@@ -49,15 +58,9 @@ func (s *Selector) receiveParams() {
 	args := s.places(mach.InIncoming)
 	s.operands = s.operands[:0]
 	for i, param := range s.Func.Blocks[ssa.Entry].Params {
-		if passing := s.Func.Signature.PassingOf(i); passing.Kind != ssa.PassValue {
-			if passing.Kind == ssa.PassBytes {
-				args.bytes(passing)
-			}
-			continue
-		}
-		data := mach.VRegData{Type: s.Func.Type(param)}
-		loc := args.next(data.Type)
-		if !s.values[param].needed {
+		data, passing := mach.VRegData{Type: s.Func.Type(param)}, s.Func.Signature.PassingOf(i)
+		loc := args.param(data.Type, passing)
+		if !passing.IsValue() || !s.values[param].needed {
 			continue
 		}
 		if !loc.IsReg() {
@@ -106,7 +109,7 @@ func (s *Selector) Call(in mach.Inst, callee ...mach.Operand) {
 	s.Emit(in, s.operands...)
 	for i := range passing {
 		if passing[i].Kind == ssa.PassLongResult {
-			s.c.PopLong(s, args[i])
+			s.c.(X87Target).PopLong(s, args[i])
 		}
 	}
 	for _, result := range s.pendingResults {
@@ -119,7 +122,7 @@ func (s *Selector) Call(in mach.Inst, callee ...mach.Operand) {
 func (s *Selector) Return(in mach.Inst) {
 	for i, passing := range slices.Backward(s.Func.Signature.Passing) {
 		if passing.Kind == ssa.PassLongResult {
-			s.c.PushLong(s, s.Func.Blocks[ssa.Entry].Params[i])
+			s.c.(X87Target).PushLong(s, s.Func.Blocks[ssa.Entry].Params[i])
 		}
 	}
 	at := s.places(mach.InIncoming)
@@ -134,12 +137,14 @@ func (s *Selector) Return(in mach.Inst) {
 
 func (s *Selector) pass(values []ssa.Value, passing []ssa.Passing, at *places) {
 	for i, v := range values {
-		if len(passing) > 0 && passing[i].Kind != ssa.PassValue {
-			if passing[i].Kind == ssa.PassBytes {
-				s.c.CopyArgument(s, at.bytes(passing[i]), v, int(passing[i].Size))
-			}
-			continue
+		var how ssa.Passing
+		if len(passing) > 0 {
+			how = passing[i]
 		}
-		s.operands = append(s.operands, mach.Operand{VReg: s.Copyable(v), Mode: mach.UseFixed, Loc: at.next(s.Func.Type(v))})
+		if loc := at.param(s.Func.Type(v), how); how.IsValue() {
+			s.operands = append(s.operands, mach.Operand{VReg: s.Copyable(v), Mode: mach.UseFixed, Loc: loc})
+		} else if how.Kind == ssa.PassBytes {
+			s.c.CopyArgument(s, loc.Index(), v, int(how.Size))
+		}
 	}
 }

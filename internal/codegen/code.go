@@ -10,6 +10,8 @@ type Code struct {
 	Traps  []TrapSite
 	Frames []FrameStep
 	Unwind []UnwindStep
+	// DataOffset is where the instructions end.
+	DataOffset uint32
 	// HasAssembly says that inline assembly is missing from Bytes. Only a listing has it.
 	HasAssembly bool
 }
@@ -32,7 +34,7 @@ const (
 	ViaPLT              // the function, or a stub that jumps to it
 	ViaGOT              // a word with its address
 	ViaThreadOffset     // a word with its distance from the thread pointer
-	ViaThreadIndex      // the argument for ThreadLocalFinder
+	ViaThreadIndex      // the argument for ThreadLocalFinder, or a descriptor that has a finder of its own
 	ViaThreadFinder     // ThreadLocalFinder itself
 )
 

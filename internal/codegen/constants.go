@@ -50,9 +50,14 @@ func (s *Selector) resetConstants() {
 	clear(s.physical[:])
 }
 
+func (s *Selector) isConstant(v ssa.Value) bool {
+	op := s.Func.Inst(v).Op
+	return op == ssa.OpConst || op == ssa.OpSymbolAddr && s.Out.Registers.AddressConstants
+}
+
 // Copyable returns a virtual register with the value of v, for an operand that is only copied from: UseFixed or UseTied.
 func (s *Selector) Copyable(v ssa.Value) mach.VReg {
-	if s.Func.Inst(v).Op == ssa.OpConst {
+	if s.isConstant(v) {
 		return s.constant(v).ambient
 	}
 	return s.Reg(v)
@@ -77,9 +82,12 @@ func (s *Selector) constant(v ssa.Value) *constant {
 	if state.ambient == mach.NoVReg {
 		in := s.Func.Inst(v)
 		value := mach.Const{Type: in.Type}
-		if in.Type.IsVector() {
+		switch {
+		case in.Op == ssa.OpSymbolAddr:
+			value.IsAddress, value.Symbol = true, in.Symbol()
+		case in.Type.IsVector():
 			value.Bits = s.Func.Vectors[in.Imm]
-		} else {
+		default:
 			binary.LittleEndian.PutUint64(value.Bits[:], in.Imm)
 		}
 		state.ambient = s.Out.NewVReg(mach.VRegData{Type: in.Type, Home: mach.InConst.At(len(s.Out.Consts)), Ambient: true})
@@ -118,6 +126,9 @@ func (s *Selector) frontOfLoop() ssa.Block {
 	}
 	return ssa.NoBlock
 }
+
+// HoistsConstants reports whether the current block finds its constants loaded in front of its loop.
+func (s *Selector) HoistsConstants() bool { return s.frontOfLoop() != ssa.NoBlock }
 
 // hoist returns the register that holds v throughout the current loop, if one should.
 func (s *Selector) hoist(v ssa.Value) mach.VReg {

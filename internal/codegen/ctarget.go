@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
+	"math"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -27,6 +29,10 @@ type CTarget interface {
 	StoreInSlots(s *Selector, offset int, x mach.VReg)
 	// CopyArgument copies the bytes that from points to among the outgoing arguments.
 	CopyArgument(s *Selector, offset int, from ssa.Value, size int)
+}
+
+// X87Target is a [CTarget] that has [ssa.PassLongResult].
+type X87Target interface {
 	// PushLong loads a long double into the place of a result, and PopLong stores one from there.
 	PushLong(s *Selector, from ssa.Value)
 	PopLong(s *Selector, to ssa.Value)
@@ -102,7 +108,7 @@ func (s *Selector) begin() error {
 	}
 	s.Out.FramePointer = s.Out.FramePointer || s.Out.OutgoingAlign > stackAlign || s.Func.Module != nil && s.Func.Module.FramePointers
 	s.Out.Registers = s.c.CRegisters(s.Out.FramePointer)
-	s.checkResults(s.Func.Signature.Results)
+	s.checkSignature(s.Func.Signature)
 	return s.err
 }
 
@@ -110,7 +116,7 @@ func (s *Selector) begin() error {
 func (s *Selector) noteNeeds(v ssa.Value) {
 	out, signature := s.Out, s.Func.CallSignature(v)
 	if s.Func.Inst(v).Op != ssa.OpIntrinsic {
-		s.checkResults(signature.Results)
+		s.checkSignature(signature)
 	}
 	out.ReturnsTwice = out.ReturnsTwice || signature.ReturnsTwice
 	for _, passing := range signature.Passing {
@@ -118,7 +124,9 @@ func (s *Selector) noteNeeds(v ssa.Value) {
 	}
 	if in := s.Func.Inst(v); in.Op == ssa.OpIntrinsic {
 		switch in.Intrinsic() {
-		case ssa.StackAllocate, ssa.FrameAddress:
+		case ssa.StackAllocate, ssa.StackRestore:
+			out.FramePointer, out.MovesSP = true, true
+		case ssa.FrameAddress:
 			out.FramePointer = true
 		case ssa.VaStart:
 			s.hasVaStart = true
@@ -126,11 +134,18 @@ func (s *Selector) noteNeeds(v ssa.Value) {
 	}
 }
 
-func (s *Selector) checkResults(types []ssa.Type) {
-	at := places{regs: s.c.CRegisters(false).Results}
-	for _, t := range types {
+func (s *Selector) checkSignature(signature *ssa.Signature) {
+	registers := s.c.CRegisters(false)
+	at := places{regs: registers.Results}
+	for _, t := range signature.Results {
 		if !at.next(t).IsReg() {
-			s.Fail("the C convention has too few registers for the results %v", types)
+			s.Fail("the C convention has too few registers for the results %v", signature.Results)
+		}
+	}
+	_, hasX87 := s.c.(X87Target)
+	for i, passing := range signature.Passing {
+		if passing.Kind == ssa.PassLongResult && !hasX87 || passing.Kind == ssa.PassResultAddress && registers.ResultAddress == 0 {
+			s.Fail("the C convention of this target cannot pass parameter %d in that way", i)
 		}
 	}
 }
@@ -146,12 +161,42 @@ func (s *Selector) selectForC(v ssa.Value) mach.VReg {
 		s.Fail("%v needs the C convention", s.Func.Inst(v).Op)
 		return mach.NoVReg
 	}
-	result := s.target.Select(s, v)
+	var result mach.VReg
+	switch in := s.Func.Inst(v); {
+	case in.Op == ssa.OpIntrinsic && in.Intrinsic() == ssa.Barrier:
+	case in.Op == ssa.OpIntrinsic && in.Intrinsic() == ssa.IsConstant:
+		result = s.Copyable(s.Func.Const(ssa.I32, 0))
+	default:
+		result = s.target.Select(s, v)
+	}
 	if result != mach.NoVReg {
 		s.SetResult(0, result)
 	}
 	s.pendingResults = s.pendingResults[:0]
 	return result
+}
+
+// AllocationAlign returns the alignment of the current root, which is a StackAllocate.
+func (s *Selector) AllocationAlign() int64 {
+	align, ok := s.Func.IntConst(s.Func.Args(s.root)[1])
+	if !ok || align&(align-1) != 0 || align > math.MaxInt32 {
+		s.Fail("the alignment of a stack allocation is not a constant power of two")
+	}
+	return max(int64(align), int64(s.Out.OutgoingAlign), stackAlign)
+}
+
+// Parts yields the offsets and the types of the fewest accesses that cover size bytes exactly.
+func Parts(size int) iter.Seq2[int, ssa.Type] {
+	return func(yield func(int, ssa.Type) bool) {
+		done := 0
+		for _, part := range [...]ssa.Type{ssa.V128, ssa.I64, ssa.I32, ssa.I16, ssa.I8} {
+			for ; size-done >= part.Size(); done += part.Size() {
+				if !yield(done, part) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // SetResult gives the register of a result of the current root, which is an intrinsic.

@@ -66,11 +66,9 @@ func (s *Selector) slotsInUse() []bool {
 func (s *Selector) arrivals() (list []debuginfo.Arrival) {
 	args := s.places(mach.InIncoming)
 	for i, param := range s.Func.Blocks[ssa.Entry].Params {
-		switch passing := s.Func.Signature.PassingOf(i); passing.Kind {
-		case ssa.PassValue:
-			list = append(list, debuginfo.Arrival{Param: param, Loc: args.next(s.Func.Type(param))})
-		case ssa.PassBytes:
-			args.bytes(passing)
+		passing := s.Func.Signature.PassingOf(i)
+		if loc := args.param(s.Func.Type(param), passing); passing.IsValue() {
+			list = append(list, debuginfo.Arrival{Param: param, Loc: loc})
 		}
 	}
 	return list

@@ -71,6 +71,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.step(debuginfo.End, 0)
 	e.emitStubs()
 	e.Listing.endCode(len(e.Bytes))
+	e.code.DataOffset = uint32(len(e.Bytes))
 	e.emitData()
 	return e.finish()
 }
@@ -176,6 +177,9 @@ func (e *Emitter) Bind(label Label) {
 	e.bind(label)
 }
 
+// Module returns the module of the function, if it has one.
+func (e *Emitter) Module() *ssa.Module { return e.source.Module }
+
 // Block returns the block being emitted.
 func (e *Emitter) Block() *mach.Block { return e.block }
 
@@ -240,8 +244,8 @@ func (e *Emitter) RelocateVia(via Via, kind RefKind, symbol ssa.Symbol, addend i
 // UniqueNumber stands, in inline assembly, for a number that differs in each copy of it.
 const UniqueNumber = "\x00"
 
-// Verbatim lists inline assembly, for which one byte stands here, so that it has an offset of its own.
-func (e *Emitter) Verbatim(text string) {
+// Verbatim lists inline assembly, for which size bytes stand here, so that it has an offset of its own.
+func (e *Emitter) Verbatim(text string, size int) {
 	if strings.TrimSpace(text) == "" {
 		return
 	}
@@ -249,7 +253,7 @@ func (e *Emitter) Verbatim(text string) {
 		e.List(Work{Cost: Cost{MicroOps: 1}}, func() string { return text })
 		e.Listing.Lines[len(e.Listing.Lines)-1].Verbatim = true
 	}
-	e.Bytes = append(e.Bytes, 0)
+	e.Bytes = append(e.Bytes, make([]byte, size)...)
 }
 
 // SetDepth notes the distance from SP to the caller's SP, from here on.
@@ -335,6 +339,8 @@ func (e *Emitter) finish() (code *Code, err error) {
 	for i := range code.Frames {
 		code.Frames[i].Offset = offsets.final(code.Frames[i].Offset)
 	}
+	offsets = e.offsets()
+	code.DataOffset = offsets.final(code.DataOffset)
 	e.finishUnwind()
 	e.Listing.finish(e.offsets(), code.Bytes)
 	// A step at the very end would be taken for the next function's first.

@@ -88,7 +88,7 @@ func (e *Emitter) MoveBy(target Mover, m mach.Move, scratches [mach.NumClasses]m
 		fetch(target, m.Type, m.To.Reg(), m.From)
 	case m.From.IsReg():
 		target.Spill(m.Type, m.From.Reg(), m.To)
-	case zero != mach.NoReg && m.From.Kind() == mach.InConst && !m.Type.IsVector() && e.Func.Consts[m.From.Index()].Bits == ssa.Vector{}:
+	case zero != mach.NoReg && m.From.Kind() == mach.InConst && !m.Type.IsVector() && e.Func.Consts[m.From.Index()].IsZero():
 		target.Spill(ssa.I64, zero, m.To)
 	default:
 		fetch(target, m.Type, scratch, m.From)

@@ -281,9 +281,10 @@ func (s *Selector) Physical(r mach.Reg) mach.VReg {
 // Reg returns a virtual register with the value of v, for an operand of any mode.
 // It may add instructions, which keep the condition flags.
 func (s *Selector) Reg(v ssa.Value) mach.VReg {
-	switch in := s.Func.Inst(v); in.Op {
-	case ssa.OpConst:
+	if s.isConstant(v) {
 		return s.constantInReg(v)
+	}
+	switch in := s.Func.Inst(v); in.Op {
 	case ssa.OpPinned:
 		return s.Physical(s.Out.Registers.Pinned[in.Imm])
 	case ssa.OpParam:

@@ -81,11 +81,10 @@ func (s *Selector) placeParams() {
 	}
 	args := s.places(mach.InIncoming)
 	for i, param := range f.Blocks[ssa.Entry].Params {
-		switch passing := f.Signature.PassingOf(i); passing.Kind {
-		case ssa.PassValue:
-			args.next(f.Type(param))
+		passing := f.Signature.PassingOf(i)
+		switch loc := args.param(f.Type(param), passing); passing.Kind {
 		case ssa.PassBytes:
-			s.inFrame[param] = FramePlace{IncomingArea, args.bytes(passing)}
+			s.inFrame[param] = FramePlace{IncomingArea, loc.Index()}
 		case ssa.PassLongResult:
 			s.inFrame[param] = FramePlace{SlotArea, s.reserve(longSize, longSize)}
 		}

@@ -1,8 +1,7 @@
 package codegen
 
 // UnwindStep changes how the caller's registers are found, from Offset on. Only
-// functions of the C convention have any. A saved register's place stays valid
-// after an epilogue has loaded it, since signals leave the bytes below SP alone.
+// functions of the C convention have any.
 type UnwindStep struct {
 	Offset uint32
 	Depth  uint32
@@ -18,6 +17,10 @@ const (
 	UnwindFromSP  UnwindKind = iota // the caller's SP is Depth bytes above SP
 	UnwindFromReg                   // the caller's SP is Depth bytes above Reg
 	UnwindSaved                     // the caller's Reg is Depth bytes below the caller's SP
+	// These serve a platform whose signals may overwrite the bytes just below SP.
+	UnwindRestored // Reg has the caller's value again
+	UnwindRemember // an epilogue begins
+	UnwindRecall   // it has ended, and all is as it was before it
 )
 
 // SetFrameBase notes the distance from a frame pointer to the caller's SP, from here on.
@@ -25,6 +28,15 @@ func (e *Emitter) SetFrameBase(reg uint8, depth int) { e.unwind(UnwindFromReg, r
 
 // NoteSaved notes how far below the caller's SP a register has just been saved.
 func (e *Emitter) NoteSaved(reg uint8, depth int) { e.unwind(UnwindSaved, reg, depth) }
+
+// NoteRestored notes that a saved register has just been loaded again.
+func (e *Emitter) NoteRestored(reg uint8) { e.unwind(UnwindRestored, reg, 0) }
+
+// BeginEpilogue says that the notes from here on hold only until EndEpilogue.
+func (e *Emitter) BeginEpilogue() { e.unwind(UnwindRemember, 0, 0) }
+
+// EndEpilogue goes back to what held at BeginEpilogue.
+func (e *Emitter) EndEpilogue() { e.unwind(UnwindRecall, 0, 0) }
 
 func (e *Emitter) unwind(kind UnwindKind, reg uint8, depth int) {
 	if e.Func.IsC {

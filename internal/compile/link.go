@@ -21,7 +21,7 @@ func (s *codeStore) keep(code *codegen.Code) codegen.Code {
 	return codegen.Code{
 		Bytes: s.bytes.Clone(code.Bytes), Align: code.Align,
 		Relocs: s.relocs.Clone(code.Relocs), Traps: s.traps.Clone(code.Traps), Frames: s.frames.Clone(code.Frames),
-		Unwind: s.unwind.Clone(code.Unwind), HasAssembly: code.HasAssembly,
+		Unwind: s.unwind.Clone(code.Unwind), DataOffset: code.DataOffset, HasAssembly: code.HasAssembly,
 	}
 }
 

@@ -19,11 +19,11 @@ type cUnit struct {
 
 // readC reads a source with the default flags, or one that is already preprocessed.
 func readC(path string, source []byte, platform abi.Platform) (compile.Unit, error) {
-	if platform.Arch != abi.AMD64 {
-		return nil, errors.New("the only target for C is amd64")
+	if !abi.HasC(platform.Arch) {
+		return nil, errors.New("the only targets for C are amd64 and arm64")
 	}
 	var options c.Options
-	options.Preprocess.Preprocessed = extension(path) == ".i"
+	options.Preprocess.Arch, options.Preprocess.Preprocessed = platform.Arch, extension(path) == ".i"
 	t, err := c.Translate(path, string(source), options)
 	if err != nil {
 		return nil, errors.Join(err, errors.New(strings.TrimSpace(t.Diags.String())))

@@ -133,10 +133,11 @@ func (a *Allocator) place(id bundleID) {
 // candidates returns the registers that are worth trying for b.
 func (a *Allocator) candidates(b *bundle) mach.RegSet {
 	registers := a.f.Registers
+	unfit := registers.Unfit(a.f.VRegs[a.bundles[b.family].first].Type)
 	if b.density == unyielding {
-		return mach.SetOf(registers.Order[b.class]...)
+		return mach.SetOf(registers.Order[b.class]...) &^ unfit
 	}
-	regs := a.usable & b.class.Set()
+	regs := a.usable & b.class.Set() &^ unfit
 	if unsaved := regs & registers.CalleeSaved &^ a.f.Used; unsaved != 0 && a.gainFromSaving(b) < savingCost {
 		regs &^= unsaved
 	}

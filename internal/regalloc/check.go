@@ -179,6 +179,11 @@ func (c *checker) inst(in *mach.Inst) error {
 	var destroyed mach.RegSet
 	if in.Traits&mach.Calls != 0 {
 		destroyed = ^c.f.Registers.CalleeSaved &^ mach.SetOf(c.f.Registers.Pinned...)
+		for r := range c.f.Registers.HalfSaved.All {
+			if slices.ContainsFunc(c.in[r.Loc()], func(v mach.VReg) bool { return c.f.VRegs[v].Type.IsVector() }) {
+				destroyed |= r.Set()
+			}
+		}
 	}
 	for _, o := range operands {
 		if o.Mode == mach.Scratch {

@@ -109,7 +109,7 @@ func (a *Allocator) allocateInst(in *mach.Inst) {
 	a.f.Used |= named & a.allocatable
 	destroyed := named
 	if in.Traits&mach.Calls != 0 {
-		destroyed |= ^a.f.Registers.CalleeSaved
+		destroyed |= ^a.f.Registers.CalleeSaved | a.f.Registers.HalfSaved
 	}
 
 	inUse := a.placeUses(operands, d.read|d.scratch)

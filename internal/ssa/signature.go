@@ -41,7 +41,7 @@ type Passing struct {
 	Size, Align int32 // of PassBytes
 }
 
-// PassKind is a way for a parameter to travel. All but the first are for pointers, and take no register.
+// PassKind is a way for a parameter to travel. All but the first are for pointers, and take no argument register.
 type PassKind uint8
 
 // The kinds of passing.
@@ -54,7 +54,12 @@ const (
 	// in st0. The callee writes it where the parameter points, and after the call
 	// it is where the argument points, which nothing else may refer to meanwhile.
 	PassLongResult
+	// PassResultAddress takes the register that the platform keeps for the address of a large result.
+	PassResultAddress
 )
+
+// IsValue reports whether the parameter itself travels, rather than what it points to.
+func (p Passing) IsValue() bool { return p.Kind == PassValue || p.Kind == PassResultAddress }
 
 // PassingOf returns how parameter i travels.
 func (s *Signature) PassingOf(i int) Passing {

@@ -11,8 +11,10 @@ import (
 
 // TestCsmith compares random programs with gcc. HONE_CSMITH_PROGRAMS says how
 // many, and HONE_CSMITH_SEED where their seeds start.
-func TestCsmith(t *testing.T) {
-	gcc, csmith := needToolchain(t), testenv.Tool(t, "csmith")
+func TestCsmith(t *testing.T) { eachTarget(t, randomPrograms) }
+
+func randomPrograms(t *testing.T, on target) {
+	gcc, csmith := on.gcc, testenv.Tool(t, "csmith")
 	first := testenv.Count(t, "HONE_CSMITH_SEED", 1)
 	for i := range testenv.Count(t, "HONE_CSMITH_PROGRAMS", 6) {
 		seed := strconv.Itoa(first + i)
@@ -35,7 +37,7 @@ func TestCsmith(t *testing.T) {
 			}
 			for _, level := range levels {
 				// Some programs pun types through pointers into a union, which changes gcc's result too once it optimizes.
-				if got := compiler(hone).output(t, source, headers, level); got != want && got != gcc.output(t, source, headers, level) {
+				if got := on.hone.output(t, source, headers, level); got != want && got != gcc.output(t, source, headers, level) {
 					t.Errorf("%s: got %q, want %q", level, got, want)
 				}
 			}

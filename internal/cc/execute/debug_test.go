@@ -132,7 +132,7 @@ func checkSameCode(t *testing.T, source string) {
 	for _, level := range levels {
 		build := func(debug string) string {
 			object := filepath.Join(t.TempDir(), "object.o")
-			if err := hone(t.Context(), append(directedOptions(readFile(t, source)), "-w", "-c", level, debug, source, "-o", object)...); err != nil {
+			if err := hone(t.Context(), append(directedOptions("x86_64", readFile(t, source)), "-w", "-c", level, debug, source, "-o", object)...); err != nil {
 				t.Fatal(err)
 			}
 			return object

@@ -55,6 +55,24 @@ func needToolchain(t *testing.T) (gcc compiler) {
 	return system(t, "gcc")
 }
 
+// with returns a compiler that always has some flags.
+func (c compiler) with(flags ...string) compiler {
+	return func(ctx context.Context, args ...string) error { return c(ctx, slices.Concat(flags, args)...) }
+}
+
+// target is a system, and the compilers for it.
+type target struct {
+	triple    string
+	hone, gcc compiler
+}
+
+func eachTarget(t *testing.T, test func(*testing.T, target)) {
+	t.Helper()
+	testenv.EachCTarget(t, func(t *testing.T, triple string) {
+		test(t, target{triple, compiler(hone).with("--target=" + triple), system(t, triple+"-gcc")})
+	})
+}
+
 // link builds a program, and returns its path.
 func (c compiler) link(t *testing.T, args ...string) (string, error) {
 	program := filepath.Join(t.TempDir(), "program")
@@ -65,7 +83,7 @@ func (c compiler) link(t *testing.T, args ...string) (string, error) {
 func run(t *testing.T, program string, limit time.Duration) (string, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
-	command := exec.CommandContext(ctx, program)
+	command := testenv.Command(ctx, t, program)
 	command.Dir = filepath.Dir(program)
 	output, err := command.Output()
 	return string(output), err

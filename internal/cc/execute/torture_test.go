@@ -14,11 +14,12 @@ import (
 
 var optionsDirective = regexp.MustCompile(`\{ dg-(?:additional-)?options (?:\{ )?"([^"]*)"(.*)`)
 
-// directedOptions returns the flags that a test's DejaGnu directives give on x86-64 Linux.
-func directedOptions(source string) (flags []string) {
+// directedOptions returns the flags that a test's DejaGnu directives give on a target.
+func directedOptions(triple, source string) (flags []string) {
+	cpu, _, _ := strings.Cut(triple, "-")
 	for _, match := range optionsDirective.FindAllStringSubmatch(source, -1) {
 		_, target, limited := strings.Cut(match[2], "target")
-		if !limited || (strings.Contains(target, "x86_64") || strings.Contains(target, "fpic")) && !strings.Contains(target, "ia32") {
+		if !limited || (strings.Contains(target, cpu) || strings.Contains(target, "fpic")) && !strings.Contains(target, "ia32") {
 			flags = append(flags, strings.Fields(match[1])...)
 		}
 	}
@@ -53,8 +54,10 @@ func (c compiler) try(t *testing.T, args ...string) (outcome, error) {
 // all. The baseline is the tests that both gcc and clang pass at -O2, and they are
 // asked only about those that hone does not pass. None of it may compile and then
 // fail, and at most one test in twenty may be refused.
-func TestTorture(t *testing.T) {
-	gcc, clang, sources := needToolchain(t), system(t, "clang-19"), testenv.TortureTests(t)
+func TestTorture(t *testing.T) { eachTarget(t, torture) }
+
+func torture(t *testing.T, on target) {
+	clang, sources := system(t, "clang-19").with("--target="+on.triple), testenv.TortureTests(t)
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(sources), func(i, j int) { sources[i], sources[j] = sources[j], sources[i] })
 	sources = sources[:min(len(sources), testenv.Count(t, "HONE_TORTURE_TESTS", 150))]
 
@@ -73,14 +76,14 @@ func TestTorture(t *testing.T) {
 	for _, source := range sources {
 		t.Run(filepath.Base(source), func(t *testing.T) {
 			t.Parallel()
-			args := slices.Clip(append([]string{source}, directedOptions(readFile(t, source))...))
+			args := slices.Clip(append([]string{source}, directedOptions(on.triple, readFile(t, source))...))
 			inBaseline := sync.OnceValue(func() bool {
-				first, _ := gcc.try(t, append(args, "-O2")...)
+				first, _ := on.gcc.try(t, append(args, "-O2")...)
 				second, _ := clang.try(t, slices.Concat(oldLanguage, args, []string{"-O2"})...)
 				return first == passed && second == passed
 			})
 			for _, level := range levels {
-				result, err := compiler(hone).try(t, append(args, level)...)
+				result, err := on.hone.try(t, append(args, level)...)
 				if result != passed && !inBaseline() {
 					t.Logf("%s: %s outside the baseline: %v", level, result, err)
 					result = outside

@@ -33,7 +33,8 @@ type Func struct {
 
 	// These concern only the C convention.
 	IsC           bool
-	FramePointer  bool     // SP moves, so another register must find the frame
+	FramePointer  bool
+	MovesSP       bool     // so only the frame pointer finds the frame
 	ReturnsTwice  bool     // a call may return again later, so no place on the stack may hold a second value
 	OutgoingAlign int      // of the most aligned argument on the stack, if any is bytes
 	Texts         []string // of inline assembly
@@ -99,11 +100,16 @@ type VRegData struct {
 	Ambient bool
 }
 
-// Const is the bits of a constant, zero-extended.
+// Const is the bits of a constant, zero-extended, or else the address of a symbol.
 type Const struct {
-	Bits ssa.Vector
-	Type ssa.Type
+	Bits      ssa.Vector
+	Type      ssa.Type
+	IsAddress bool
+	Symbol    ssa.Symbol
 }
+
+// IsZero reports whether no bit of the constant is set.
+func (c *Const) IsZero() bool { return !c.IsAddress && c.Bits == ssa.Vector{} }
 
 // Opcode is a target's instruction, or Nop.
 type Opcode uint16

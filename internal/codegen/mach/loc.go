@@ -144,6 +144,12 @@ type Registers struct {
 	CalleeSaved   RegSet
 	Args, Results [NumClasses][]Reg
 	Pinned        []Reg
+	// HalfSaved are the callee-saved registers of which a call keeps only 8 bytes. They never hold a vector.
+	HalfSaved RegSet
+	// ResultAddress carries a parameter of [ssa.PassResultAddress], unless it is 0.
+	ResultAddress Reg
+	// AddressConstants says that the address of a symbol is a [Const], since it takes several instructions to load.
+	AddressConstants bool
 	// SignExtends says that an i32 in a general register has copies of its sign above it, rather than zeros.
 	SignExtends bool
 }
@@ -154,6 +160,14 @@ func (r *Registers) FreeExtension() ssa.Op {
 		return ssa.OpSExt
 	}
 	return ssa.OpZExt
+}
+
+// Unfit returns the registers that must not be given to a value of type t.
+func (r *Registers) Unfit(t ssa.Type) RegSet {
+	if t.IsVector() {
+		return r.HalfSaved
+	}
+	return 0
 }
 
 // Allocatable returns the registers in Order.

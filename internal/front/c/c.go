@@ -21,8 +21,8 @@ type Options struct {
 	// Parse takes its Model and Dialect from Preprocess.
 	Parse parse.Options
 	Lower lower.Options
-	// UnsignedChar makes plain char unsigned on every platform.
-	UnsignedChar bool
+	// OtherChar makes plain char signed where the platform has it unsigned, and the other way around.
+	OtherChar bool
 	// Dir is the folder that debug information gives for relative paths.
 	Dir string
 }
@@ -51,7 +51,7 @@ func NewPreprocessor(path, text string, config preprocess.Config) *preprocess.Pr
 func Translate(path, text string, options Options) (*Translation, error) {
 	config := options.Preprocess.WithDefaults()
 	options.Parse.Model, options.Parse.Dialect = abi.CModelOf(config.Arch), config.Dialect
-	options.Parse.Model.CharSigned = options.Parse.Model.CharSigned && !options.UnsignedChar
+	options.Parse.Model.CharSigned = options.Parse.Model.CharSigned != options.OtherChar
 	t := &Translation{Preprocessor: NewPreprocessor(path, text, config)}
 	if t.Tree = parse.Parse(t.Preprocessor, t.Names, t.Diags, options.Parse); t.Tree == nil {
 		return t, ErrInvalid

@@ -1,5 +1,4 @@
-// Package asmtext writes an x86-64 object as text for the GNU assembler. The
-// compiler's instructions are in Intel syntax, and all else is in AT&T's.
+// Package asmtext writes an object as text for the GNU assembler.
 package asmtext
 
 import (
@@ -11,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/object"
 	"github.com/honejit/hone/internal/ssa"
@@ -19,7 +17,8 @@ import (
 
 // Compile compiles a file into assembly text.
 func Compile(ctx context.Context, file *object.File, options compile.Options) ([]byte, error) {
-	if options.Platform.Arch != abi.AMD64 {
+	syntax := dialects[options.Platform.Arch]
+	if syntax == nil {
 		return nil, fmt.Errorf("assembly text for %s: %w", options.Platform.Arch, errors.ErrUnsupported)
 	}
 	// Names are settled only after compiling, so listings have numbers until then.
@@ -27,7 +26,7 @@ func Compile(ctx context.Context, file *object.File, options compile.Options) ([
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{Layout: layout, starts: map[*object.Section]string{}}
+	w := &writer{Layout: layout, dialect: syntax, starts: map[*object.Section]string{}}
 	w.findPlaces()
 	w.directive(".file %s", quote([]byte(file.Source)))
 	for _, text := range file.Assembly {
@@ -45,11 +44,12 @@ func Compile(ctx context.Context, file *object.File, options compile.Options) ([
 
 type writer struct {
 	*object.Layout
-	out        []byte
-	intelNames []string // by Symbol.Index
-	starts     map[*object.Section]string
-	unlabeled  map[codePlace]bool
-	copies     int // of inline assembly, so far
+	*dialect
+	out       []byte
+	codeNames []string // by Symbol.Index: what instructions call it
+	starts    map[*object.Section]string
+	unlabeled map[codePlace]bool
+	copies    int // of inline assembly, so far
 }
 
 func (w *writer) directive(format string, args ...any) {
@@ -80,7 +80,7 @@ func (w *writer) declare(symbol *object.Symbol) {
 	case symbol.IsCommon():
 		w.directive(".comm %s, %d, %d", name, symbol.Size, symbol.Alignment())
 	}
-	if meansSomethingToIntel(symbol.Name) {
+	if w.isReserved(symbol.Name) {
 		stand := ".Lname" + strconv.Itoa(symbol.Index)
 		w.directive(".weakref %s, %s", stand, name)
 		if !symbol.Defined && symbol.Binding != ssa.BindWeak {
@@ -88,7 +88,7 @@ func (w *writer) declare(symbol *object.Symbol) {
 		}
 		name = stand
 	}
-	w.intelNames = append(w.intelNames, name)
+	w.codeNames = append(w.codeNames, name)
 }
 
 var sectionTypes = map[elf.SectionType]string{

@@ -1,10 +1,6 @@
 package asmtext
 
-import (
-	"regexp"
-	"strings"
-	"sync"
-)
+import "strings"
 
 // quote returns a string constant.
 func quote(contents []byte) []byte {
@@ -26,15 +22,4 @@ func spell(name string) string {
 		return name
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name) + `"`
-}
-
-var intelWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^([re]?([abcd]x|[sd]i|[sbi]p|iz)|[abcd][lh]|[abcd]xl|([sd]i|[sb]p)l|[cdefgs]s|st|` +
-		`(r|cr|dr|db|tr|k|bnd|[xyzt]?mm)\d+[bwdl]?|([dfqo]|[xyz]?mm)?word|t?byte|` +
-		`and|or|xor|not|mod|sh[lr]|eq|ne|[gl][et]|offset|flat|ptr|near|far|short|bcst)$`)
-})
-
-// meansSomethingToIntel reports whether Intel syntax would not take a name for that of a symbol.
-func meansSomethingToIntel(name string) bool {
-	return spell(name) != name || intelWords().MatchString(name)
 }

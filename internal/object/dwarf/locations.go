@@ -4,6 +4,7 @@ import (
 	"debug/dwarf"
 	"slices"
 
+	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/object"
 	"github.com/honejit/hone/internal/ssa"
@@ -77,7 +78,8 @@ func (w *writer) codeRanges(function *object.Symbol, ranges []debuginfo.Range) {
 }
 
 func (w *writer) staticLocation(symbol *object.Symbol) {
-	if symbol == nil {
+	// The GNU linker for AArch64 cannot fill in the offset of a thread-local variable.
+	if symbol == nil || symbol.Kind == ssa.GlobalThreadLocal && w.layout.Arch == abi.ARM64 {
 		return
 	}
 	if symbol.Kind == ssa.GlobalThreadLocal {

@@ -15,10 +15,15 @@ const (
 	cfaAdvance1     = 0x02
 	cfaAdvance2     = 0x03
 	cfaAdvance4     = 0x04
+	cfaOffsetLong   = 0x05
+	cfaRestoreLong  = 0x06
+	cfaRemember     = 0x0A
+	cfaRecall       = 0x0B
 	cfaDefine       = 0x0C
 	cfaDefineOffset = 0x0E
-	cfaAdvance      = 0x40 // these two have an operand in their low 6 bits
+	cfaAdvance      = 0x40 // these have an operand in their low 6 bits
 	cfaOffset       = 0x80
+	cfaRestore      = 0xC0
 )
 
 const (
@@ -59,25 +64,46 @@ func endEntry(out []byte, start int) []byte {
 
 func (w *writer) appendSteps(out []byte, code *codegen.Code) []byte {
 	at, base := uint32(0), w.machine.stackPointer
+	remembered := base
 	for _, step := range code.Unwind {
-		if step.Offset == 0 || int(step.Offset) == len(code.Bytes) { // it is as at entry, or it no longer matters
+		if step.Offset == 0 || step.Offset >= code.DataOffset { // it is as at entry, or it no longer matters
 			continue
 		}
 		out, at = appendAdvance(out, step.Offset-at), step.Offset
-		if step.Kind == codegen.UnwindFromSP {
+		switch step.Kind {
+		case codegen.UnwindSaved:
+			out = binary.AppendUvarint(appendAbout(out, cfaOffset, cfaOffsetLong, step.Reg), uint64(step.Depth/savedSize))
+		case codegen.UnwindRestored:
+			out = appendAbout(out, cfaRestore, cfaRestoreLong, step.Reg)
+		case codegen.UnwindRemember:
+			out, remembered = append(out, cfaRemember), base
+		case codegen.UnwindRecall:
+			out, base = append(out, cfaRecall), remembered
+		case codegen.UnwindFromSP:
 			step.Reg = w.machine.stackPointer
-		}
-		switch {
-		case step.Kind == codegen.UnwindSaved:
-			out, step.Depth = append(out, cfaOffset|step.Reg), step.Depth/savedSize
-		case step.Reg == base:
-			out = append(out, cfaDefineOffset)
+			fallthrough
 		default:
-			out, base = append(out, cfaDefine, step.Reg), step.Reg
+			out, base = appendFrameBase(out, base, step), step.Reg
 		}
-		out = binary.AppendUvarint(out, uint64(step.Depth))
 	}
 	return out
+}
+
+// appendAbout appends an instruction that names a register, in its short form if that has room.
+func appendAbout(out []byte, short, long, reg byte) []byte {
+	if reg < cfaAdvance {
+		return append(out, short|reg)
+	}
+	return append(out, long, reg)
+}
+
+func appendFrameBase(out []byte, oldBase uint8, step codegen.UnwindStep) []byte {
+	if step.Reg == oldBase {
+		out = append(out, cfaDefineOffset)
+	} else {
+		out = append(out, cfaDefine, step.Reg)
+	}
+	return binary.AppendUvarint(out, uint64(step.Depth))
 }
 
 func appendAdvance(out []byte, distance uint32) []byte {

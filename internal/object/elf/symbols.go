@@ -34,12 +34,36 @@ func (w *writer) numberSymbols() {
 	for i := range w.Sections {
 		w.addSymbol(elf.Sym64{Info: elf.ST_INFO(elf.STB_LOCAL, elf.STT_SECTION), Shndx: uint16(i + 1)})
 	}
+	if w.machine.marksData {
+		w.markData()
+	}
 	w.symbolIndex = make([]uint32, len(w.Symbols))
 	for _, local := range [...]bool{true, false} {
 		w.firstGlobal = uint32(len(w.symbols) / elf.Sym64Size)
 		for i, symbol := range w.Symbols {
 			if symbol.IsLocal() == local && !isImplicit(symbol) {
 				w.symbolIndex[i] = w.addSymbol(w.entry(symbol))
+			}
+		}
+	}
+}
+
+// markData adds the symbols by which disassemblers, and linkers that mend code for faulty CPUs, find instructions.
+func (w *writer) markData() {
+	code, data := w.symbolNames.add("$x"), w.symbolNames.add("$d")
+	for _, section := range w.Sections {
+		last := data
+		mark := func(name uint32, offset int64) {
+			if name != last {
+				last = name
+				w.addSymbol(elf.Sym64{Name: name, Shndx: uint16(w.sectionIndex[section]), Value: uint64(offset)})
+			}
+		}
+		for _, member := range section.Members {
+			if member.Func == nil {
+				mark(data, member.Offset)
+			} else if mark(code, member.Offset); int64(member.Func.DataOffset) < member.Size {
+				mark(data, member.Offset+int64(member.Func.DataOffset))
 			}
 		}
 	}
@@ -89,8 +113,7 @@ func (w *writer) relocations(section *object.Section) []byte {
 		}
 		for _, reloc := range member.Func.Relocs {
 			at, target := member.Offset+int64(reloc.Offset), w.Symbol(reloc.Symbol)
-			if target.IsLocal() && target.Section == section && reloc.Via <= codegen.ViaPLT {
-				w.machine.patch(section.Bytes[at:], reloc, target.Offset-at)
+			if target.IsLocal() && target.Section == section && reloc.Via <= codegen.ViaPLT && w.machine.patch(section.Bytes[at:], reloc, target.Offset-at) {
 				continue
 			}
 			t, addend := w.machine.reference(reloc)

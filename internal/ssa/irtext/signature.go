@@ -31,6 +31,8 @@ func signatureAttributes(s *ssa.Signature) string {
 			fmt.Fprintf(&text, " !bytes=[%d, %d, %d]", i, passing.Size, passing.Align)
 		case ssa.PassLongResult:
 			fmt.Fprintf(&text, " !long_result=%d", i)
+		case ssa.PassResultAddress:
+			fmt.Fprintf(&text, " !result_address=%d", i)
 		}
 	}
 	if s.Asm != nil {
@@ -65,6 +67,8 @@ func (p *parser) signatureAttribute(s *ssa.Signature, params int) bool {
 		s.ReturnsTwice = true
 	case p.attribute("long_result"):
 		*passing() = ssa.Passing{Kind: ssa.PassLongResult}
+	case p.attribute("result_address"):
+		*passing() = ssa.Passing{Kind: ssa.PassResultAddress}
 	case p.attribute("bytes"):
 		p.expect("[")
 		param := passing()

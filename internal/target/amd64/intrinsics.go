@@ -1,8 +1,6 @@
 package amd64
 
 import (
-	"math"
-
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -55,15 +53,12 @@ var (
 func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 	args := s.Func.Args(s.Current())
 	switch which := in.Intrinsic(); which {
-	case ssa.Barrier:
-	case ssa.IsConstant:
-		return s.Copyable(s.Func.Const(ssa.I32, 0))
 	case ssa.Fence:
 		s.emit(mfence, 0)
 	case ssa.Prefetch:
 		s.emit(prefetch, 0, s.pointedTo(args[0]))
 	case ssa.StackAllocate:
-		return s.allocateOnStack(args[0], args[1])
+		return s.allocateOnStack(args[0])
 	case ssa.StackSave:
 		return s.define(readSP, ssa.I64, 8)
 	case ssa.StackRestore:
@@ -75,7 +70,7 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 	case ssa.VaStart:
 		return s.vaStart(args)
 	case ssa.InlineAsm:
-		s.inlineAsm(s.Func.CallSignature(s.Current()), args)
+		s.InlineAsm(s, assemblyText)
 	default:
 		if which <= ssa.AtomicCompareExchange {
 			return s.atomic(which, in.Part, args)
@@ -85,13 +80,9 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 	return mach.NoVReg
 }
 
-func (s *selector) allocateOnStack(size, alignment ssa.Value) mach.VReg {
-	align, ok := s.Func.IntConst(alignment)
-	if !ok || align&(align-1) != 0 || align > math.MaxInt32 {
-		s.Fail("the alignment of a stack allocation is not a constant power of two")
-	}
+func (s *selector) allocateOnStack(size ssa.Value) mach.VReg {
 	result := s.Temp(ssa.I64)
-	s.emit(allocate, 8, early(result), useAny(s.Any(size)), immediate(int64(align)))
+	s.emit(allocate, 8, early(result), useAny(s.Any(size)), immediate(s.AllocationAlign()))
 	return result
 }
 

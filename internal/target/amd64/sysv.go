@@ -84,14 +84,12 @@ func (s *selector) CopyArgument(_ *codegen.Selector, offset int, from ssa.Value,
 			fixed(mach.UseFixed, count, rcx), fixed(mach.Scratch, 0, rdi), fixed(mach.Scratch, 0, rsi), fixed(mach.Scratch, 0, rcx))
 		return
 	}
-	source, done := s.pointedTo(from), 0
-	for _, part := range [...]ssa.Type{ssa.V128, ssa.I64, ssa.I32, ssa.I16, ssa.I8} {
-		for ; size-done >= part.Size(); done += part.Size() {
-			if part.IsInt() {
-				s.storeWhole(target.plus(done), part, s.zeroExtend(part, ssa.I64, source.plus(done)))
-			} else {
-				s.storeWhole(target.plus(done), part, s.define(movups, part, 0, source.plus(done)))
-			}
+	source := s.pointedTo(from)
+	for at, part := range codegen.Parts(size) {
+		if part.IsInt() {
+			s.storeWhole(target.plus(at), part, s.zeroExtend(part, ssa.I64, source.plus(at)))
+		} else {
+			s.storeWhole(target.plus(at), part, s.define(movups, part, 0, source.plus(at)))
 		}
 	}
 }
@@ -175,6 +173,6 @@ func (e *emitter) allocate(in *mach.Inst) {
 	result, outgoing := e.operand(in, 0), e.Frame.Spills
 	e.emit(lea, 8, result, mem(rsp, outgoing))
 	e.emit(sub.toReg, 8, result, e.operand(in, 1))
-	e.emit(and.imm, 8, result, imm(-max(in.Imm, int64(e.Func.OutgoingAlign), 16)))
+	e.emit(and.imm, 8, result, imm(-in.Imm))
 	e.emit(lea, 8, reg(rsp), mem(result.reg, -outgoing))
 }

@@ -2,6 +2,7 @@ package arm64
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/honejit/hone/internal/codegen"
@@ -22,9 +23,9 @@ type class struct {
 var (
 	commonClasses = []class{
 		{"ld*", 0, codegen.NoUnit, 0, codegen.LoadsMemory},
-		{"st*", 0, codegen.NoUnit, 0, codegen.Inspects | codegen.StoresMemory},
+		{"st* prfm dmb", 0, codegen.NoUnit, 0, codegen.Inspects | codegen.StoresMemory},
 		{"b.*", 1, codegen.BranchUnit, 1, codegen.TestsFlags},
-		{"b bl br blr ret cb*z tb*z", 1, codegen.BranchUnit, 1, codegen.Inspects},
+		{"b bl br blr ret brk cb*z tb*z", 1, codegen.BranchUnit, 1, codegen.Inspects},
 	}
 	integerClasses = []class{
 		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags},
@@ -71,7 +72,7 @@ func describe(in inst, regs []mach.Reg) codegen.Work {
 		case r == sp: // or zero; the number stands for the flags in a Work
 		case field == openBase || field == closedBase || field == indexRm:
 			address |= r.Set()
-		case field.Place == rd || field.Place == ra && in.form().name == "ldp":
+		case field.Place == rd || field.Place == ra && strings.HasPrefix(in.form().name, "ldp"):
 			first |= r.Set()
 		default:
 			others |= r.Set()

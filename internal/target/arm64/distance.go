@@ -2,7 +2,8 @@ package arm64
 
 import (
 	"encoding/binary"
-	"strconv"
+	"fmt"
+	"strings"
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/fixed"
@@ -28,8 +29,17 @@ const (
 
 // The kinds of reference.
 const (
-	refCall       = codegen.RefTableEntry + 1 + iota // bl
+	RefCall       = codegen.RefTableEntry + 1 + iota // bl
 	refFarAddress                                    // the long form of adr
+	// Only a linker completes the rest: adrp, and the low 12 bits in an addition or in an access of each size.
+	RefPage
+	RefAdd
+	RefAccess8
+	RefAccess16
+	RefAccess32
+	RefAccess64
+	RefAccess128
+	NumRefs
 )
 
 // refer appends an instruction that holds the distance to a label. It has at most one register.
@@ -51,10 +61,10 @@ func unpack(kind codegen.BranchKind) (inst, mach.Reg) {
 // referToSymbol notes that the bytes appended next are an instruction on r with a function's address.
 func (e *emitter) referToSymbol(kind codegen.RefKind, in inst, r mach.Reg) {
 	if e.Listing != nil {
-		e.list(in, []mach.Reg{r}, func() string { return strconv.Quote(e.Listing.FuncName(ssa.Symbol(in.Imm))) })
+		e.list(in, []mach.Reg{r}, func() string { return e.quoted(ssa.Symbol(in.Imm)) })
 	}
 	e.Relocate(kind, ssa.Symbol(in.Imm))
-	e.sum = indexedBase{}
+	e.held = heldAddress{}
 }
 
 func (f *form) reaches(distance int) bool { return fixed.FitsSigned(int64(distance/instSize), f.reach) }
@@ -114,15 +124,45 @@ func appendDistance(code []byte, distance int) []byte {
 // Patch implements [codegen.Encoding].
 func (*target) Patch(code []byte, kind codegen.RefKind, distance int) bool {
 	switch kind {
-	case refCall:
-		appendNear(code[:0], bl.plain(), mach.NoReg, distance)
-		return forms[bl].reaches(distance)
+	case RefCall:
+		return PatchCall(code, distance)
 	case refFarAddress:
 		appendDistance(code[:0], distance)
 	default:
 		binary.LittleEndian.PutUint32(code, uint32(distance))
 	}
 	return fixed.FitsSigned(int64(distance), 32)
+}
+
+// PatchCall completes the bl at the start of code, if that reaches.
+func PatchCall(code []byte, distance int) bool {
+	reaches := forms[bl].reaches(distance)
+	if reaches {
+		appendNear(code[:0], bl.plain(), mach.NoReg, distance)
+	}
+	return reaches
+}
+
+// FullText returns the instructions that a line of a listing stands for, which are several if it has grown.
+func FullText(line *codegen.Line) string {
+	at, n := strings.Index(line.Text, ".L"), len(line.Bytes)
+	if at < 0 || n == instSize {
+		return line.Text
+	}
+	label, word := line.Text[at:], func(offset int) string {
+		return fmt.Sprintf(".inst %#x", binary.LittleEndian.Uint32(line.Bytes[offset:]))
+	}
+	// The far forms take the distance from x16 in w17, and end in one instruction, or two for a jump.
+	far := fmt.Sprintf("adrp x16, %s; add x16, x16, :lo12:%[1]s; movz w17, #0; ", label)
+	switch n {
+	case 2 * instSize:
+		return word(0) + "; b " + label
+	case farSize:
+		return far + word(n-instSize)
+	case farSize + instSize:
+		return far + word(n-2*instSize) + "; br x16"
+	}
+	return word(0) + "; " + far + word(n-2*instSize) + "; br x16"
 }
 
 // AppendPadding implements [codegen.Encoding].

@@ -10,8 +10,8 @@ import (
 type emitter struct {
 	*codegen.Emitter
 	portable bool
-	saved    []mach.Reg  // the registers that the frame keeps, from its top down
-	sum      indexedBase // what x16 holds, if anything of use
+	saved    []savedPair // in the order of their saving
+	held     heldAddress // what x16 holds, if anything of use
 }
 
 // emit appends a real instruction.
@@ -19,9 +19,14 @@ func (e *emitter) emit(in inst, regs ...mach.Reg) {
 	if e.Listing != nil {
 		e.list(in, regs, func() string { return "" })
 	}
+	e.encode(in, regs)
+}
+
+// encode appends the bytes of an instruction that has been listed.
+func (e *emitter) encode(in inst, regs []mach.Reg) {
 	e.Bytes = appendInst(e.Bytes, in, regs...)
-	if opcode(in.Op) == blr || len(regs) > 0 && e.sum.involves(regs[0]) {
-		e.sum = indexedBase{}
+	if opcode(in.Op) == blr || len(regs) > 0 && e.held.involves(regs[0]) {
+		e.held = heldAddress{}
 	}
 }
 
@@ -74,7 +79,7 @@ func (e *emitter) Copy(to, from mach.Reg) {
 
 // Reload implements [codegen.Mover].
 func (e *emitter) Reload(t ssa.Type, to mach.Reg, from mach.Loc) {
-	e.access(loadOf(t, t), to, sp, int64(e.Frame.Offset(from)))
+	e.accessStack(loadOf(t, t), to, from)
 }
 
 // Spill implements [codegen.Mover].
@@ -82,5 +87,10 @@ func (e *emitter) Spill(t ssa.Type, from mach.Reg, to mach.Loc) {
 	if t.IsInt() {
 		t = ssa.I64 // all of it, since it may be read as zero-extended
 	}
-	e.access(storeOf(t), from, sp, int64(e.Frame.Offset(to)))
+	e.accessStack(storeOf(t), from, to)
+}
+
+func (e *emitter) accessStack(a *access, data mach.Reg, loc mach.Loc) {
+	base, offset := e.frameAt(int64(e.Frame.Offset(loc)), loc.Kind() == mach.InOutgoing)
+	e.access(a, data, base, offset)
 }

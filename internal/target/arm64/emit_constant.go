@@ -14,6 +14,8 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 	constant := &e.Func.Consts[loc.Index()]
 	t, low := constant.Type, binary.LittleEndian.Uint64(constant.Bits[:])
 	switch {
+	case constant.IsAddress:
+		e.loadAddress(to, constant.Symbol)
 	case t.IsInt():
 		e.loadInteger(to, low)
 	case constant.Bits == ssa.Vector{}:
@@ -24,7 +26,7 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 			return
 		}
 		e.refer(literalLoads[t.Size()].of(t), to, e.ConstLabel(loc))
-		e.sum = indexedBase{} // the long form uses x16
+		e.held = heldAddress{} // the long form uses x16
 	}
 }
 

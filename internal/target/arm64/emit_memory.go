@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -23,33 +24,38 @@ func storeOf(part ssa.Type) *access {
 
 func (a *access) in(mode opcode) inst { return inst{Op: mach.Opcode(mode), Size: a.size} }
 
-// indexedBase is a base plus an index. No addressing mode has both and an
-// offset, so the sum goes to x16, where the next access of the block may find it.
+// heldAddress is a base plus an index, or else the page of a symbol. No addressing mode has
+// either and an offset too, so it goes to x16, where the next access of the block may find it.
 // An instruction writes only its first register, so that is all that emit has to watch.
-type indexedBase struct {
+type heldAddress struct {
 	block       *mach.Block
 	base, index mach.Reg
 	extension   modifier
 	count       int32
+	pageOf      reference
 }
 
-func (s *indexedBase) involves(r mach.Reg) bool { return r == x16 || r == s.base || r == s.index }
+func (s *heldAddress) involves(r mach.Reg) bool { return r == x16 || r == s.base || r == s.index }
 
 // accessAnywhere expands a load or store of regs[0], at regs[1] plus Imm plus
-// perhaps the extended regs[2]. An offset from SP counts from the stack slots.
+// perhaps the extended regs[2]. An offset from SP counts from the area that Origin names.
 func (e *emitter) accessAnywhere(a *access, in inst, regs registerList) {
 	data, base, index, offset := regs[0], regs[1], regs[2], in.Imm
-	if base == sp {
-		offset += int64(e.Frame.Slots)
+	switch base {
+	case mach.NoReg:
+		e.accessSymbol(a, data, reference{symbol: in.Symbol, addend: offset})
+		return
+	case sp:
+		base, offset = e.inArea(codegen.Area(in.Origin), offset)
 	}
 	final := in.as(a.indexed)
 	switch {
 	case index == mach.NoReg:
 		final, base, index = e.reach(a, base, offset)
 	case offset != 0 || in.Disp != 0 && int(in.Disp) != in.log2Size():
-		if sum := (indexedBase{e.Block(), base, index, in.modifier(), in.Disp}); e.sum != sum {
+		if sum := (heldAddress{e.Block(), base, index, in.modifier(), in.Disp, reference{}}); e.held != sum {
 			e.emit(add.extended.of(ssa.I64).by(in.modifier(), int64(in.Disp)), x16, base, index)
-			e.sum = sum
+			e.held = sum
 		}
 		final, base, index = e.reach(a, x16, offset)
 	}

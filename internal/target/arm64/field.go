@@ -188,6 +188,8 @@ var (
 	closedBase     = syntax(func(in inst, r mach.Reg) string { return "[" + base(in, r) + "]" }).at(rn)
 	scaledOffset   = offset(10, 12, true, "]")
 	unscaledOffset = offset(12, 9, false, "]")
+	offsetBefore   = offset(12, 9, false, "]!")
+	offsetAfter    = offset(12, 9, false, "")
 	pairOffset     = offset(15, 7, true, "]")
 	pairBefore     = offset(15, 7, true, "]!")
 	pairAfter      = offset(15, 7, true, "")

@@ -45,7 +45,7 @@ func (l layout) only(allowed uint8) layout {
 }
 
 // forms is indexed by opcode. The first is [mach.Nop].
-var forms = make([]form, 1, 320)
+var forms = make([]form, 1, 448)
 
 func addForm(f form) opcode {
 	forms = append(forms, f)

@@ -2,7 +2,7 @@ package arm64
 
 import "github.com/honejit/hone/internal/target/armbase"
 
-// The instructions on general registers, the loads and stores, and the branches.
+// The instructions on general registers, and the branches.
 
 var (
 	unsized = &sizes{}
@@ -109,64 +109,6 @@ var (
 	ccmpImm = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherFlags, whenCond))
 )
 
-// access is a load or store in each addressing mode. The size of its instructions is that of the memory.
-type access struct {
-	scaled, unscaled, indexed opcode
-	// anywhere is the pseudo-instruction that takes any offset, and an index as well.
-	anywhere opcode
-	size     uint8
-}
-
-// accessForms takes the bits of the unscaled form.
-func accessForms(name string, bits uint32, size uint8, data syntax) *access {
-	with := func(last *field) layout { return anySize.of(data.at(rd), openBase, last).only(size) }
-	a := &access{
-		scaled:   row(name, bits|0x01000000, with(scaledOffset)),
-		unscaled: row(name[:2]+"u"+name[2:], bits, with(unscaledOffset)),
-		indexed:  row(name, bits|0x00200800, with(indexRm)),
-		size:     size,
-	}
-	a.anywhere = pseudo(name, func(e *emitter, in inst, regs registerList) { e.accessAnywhere(a, in, regs) })
-	return a
-}
-
-// accesses holds the loads or stores of one kind, by size.
-type accesses [17]*access
-
-var (
-	loads = accesses{
-		1: accessForms("ldrb", 0x38400000, 1, gp), 2: accessForms("ldrh", 0x78400000, 2, gp),
-		4: accessForms("ldr", 0xB8400000, 4, gp), 8: accessForms("ldr", 0xF8400000, 8, gp),
-	}
-	stores = accesses{
-		1: accessForms("strb", 0x38000000, 1, gp), 2: accessForms("strh", 0x78000000, 2, gp),
-		4: accessForms("str", 0xB8000000, 4, gp), 8: accessForms("str", 0xF8000000, 8, gp),
-	}
-	signedLoads32 = accesses{1: accessForms("ldrsb", 0x38C00000, 1, gp32), 2: accessForms("ldrsh", 0x78C00000, 2, gp32), 4: loads[4]}
-	signedLoads64 = accesses{
-		1: accessForms("ldrsb", 0x38800000, 1, gp64), 2: accessForms("ldrsh", 0x78800000, 2, gp64),
-		4: accessForms("ldrsw", 0xB8800000, 4, gp64),
-	}
-	vectorLoads  = vectorAccesses("ldr", 0x3C400000)
-	vectorStores = vectorAccesses("str", 0x3C000000)
-
-	stp  = pair("stp", 0xA9000000, openBase, pairOffset)
-	ldp  = pair("ldp", 0xA9400000, openBase, pairOffset)
-	push = pair("stp", 0xA9800000, openBase, pairBefore)
-	pop  = pair("ldp", 0xA8C00000, closedBase, pairAfter)
-)
-
-func vectorAccesses(name string, bits uint32) (all accesses) {
-	for log2, sizeBits := range [...]uint32{0, 1 << 30, 2 << 30, 3 << 30, 1 << 23} {
-		all[1<<log2] = accessForms(name, bits|sizeBits, 1<<log2, scalar)
-	}
-	return all
-}
-
-func pair(name string, bits uint32, base, offset *field) opcode {
-	return row(name, bits, anySize.of(gpD, gpA, base, offset).only(8))
-}
-
 // relative adds a form that holds a distance.
 func relative(name string, bits uint32, l layout, reach uint8, other opcode) opcode {
 	return addForm(form{name: name, bits: bits, layout: l, reach: reach, other: other})
@@ -206,4 +148,8 @@ var (
 	blr = row("blr", 0xD63F0000, unsized.of(gp64.at(rn)))
 	ret = row("ret", 0xD65F03C0, unsized.of())
 	nop = row("nop", 0xD503201F, unsized.of())
+
+	adrp              = row("adrp", 0x90000000, unsized.of(gp64.at(rd), fixedText("#0")))
+	brk               = row("brk", 0xD4207D00, unsized.of(fixedText("#1000")))
+	readThreadPointer = row("mrs", 0xD53BD040, unsized.of(gp64.at(rd), fixedText("tpidr_el0")))
 )

@@ -125,6 +125,7 @@ var samplers = map[*field]sampler{
 	otherFlags: func(in inst) []inst { return each([]int64{0, 15}, in.and) },
 	smallImm:   exactly(0, 31), firstByte: exactly(0, 7, 15),
 	scaledOffset: offsets(0, 4095), unscaledOffset: exactly(-256, -1, 0, 255),
+	offsetBefore: exactly(-256, 1, 255), offsetAfter: exactly(-256, 1, 255),
 	pairOffset: offsets(-64, 63), pairBefore: offsets(-64, 63), pairAfter: offsets(-64, 63),
 	laneRd:       func(in inst) []inst { return each(lanes(in), in.with) },
 	laneRn:       func(in inst) []inst { return each(lanes(in), in.with) },
@@ -248,7 +249,7 @@ func TestFarReferencesGrow(t *testing.T) {
 
 func TestCallsReach128MiB(t *testing.T) {
 	for distance, want := range map[int]bool{1<<27 - 4: true, 1 << 27: false, -1 << 27: true, -1<<27 - 4: false} {
-		if got := new(target).Patch(make([]byte, instSize), refCall, distance); got != want {
+		if got := new(target).Patch(make([]byte, instSize), RefCall, distance); got != want {
 			t.Errorf("a call reaches %#x: %t", distance, got)
 		}
 	}

@@ -9,90 +9,159 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// A frame has no frame pointer. Its top word is the link register, pushed
-// together with the first saved register, and the others follow in pairs. A leaf
-// that needs no stack has no frame: if it traps or yields, that rare path pushes the link register.
+// A frame's top word is the link register, pushed together with the first saved
+// register, or with the frame pointer if a C function has one. The others follow
+// in pairs, of which the lowest is pushed first and makes room for the rest:
+//
+//	stp x19, x30, [sp, #-16]!
+//	stp x20, x21, [sp, #-32]!
+//	stp x22, x23, [sp, #16]
+//	sub sp, sp, #48
+//
+// A leaf that needs no stack has no frame: if it traps or yields, that rare path pushes the link register.
 
 const (
-	wordSize      = 8
-	pairSize      = 2 * wordSize
-	maxPairOffset = 63 * wordSize
+	wordSize = 8
+	pairSize = 2 * wordSize
 )
 
-// listSaved sets e.saved. The zero register fills the last pair.
-func (e *emitter) listSaved() {
-	e.saved = append(e.saved[:0], link)
-	for r := range e.Frame.Saved.All {
-		e.saved = append(e.saved, r)
-	}
-	if len(e.saved)%2 != 0 {
-		e.saved = append(e.saved, zr)
-	}
+// savedPair is two registers of one class, the lower in memory first, and how far below the caller's SP they lie.
+type savedPair struct {
+	regs  [2]mach.Reg
+	depth int
 }
 
-// savingDepth returns the depth at which registers are saved and restored: the whole frame, if a pair's offset reaches.
-func (e *emitter) savingDepth() int {
-	if e.Frame.Size <= maxPairOffset {
-		return e.Frame.Size
+// fillers complete the last pair of each class.
+var fillers = [mach.NumClasses]mach.Reg{zr, spare}
+
+// listSaved sets e.saved.
+func (e *emitter) listSaved() {
+	f, rest := e.Func, e.Frame.Saved
+	take := func(class mach.Class) mach.Reg {
+		for r := range (rest & class.Set()).All {
+			rest &^= r.Set()
+			return r
+		}
+		return fillers[class]
 	}
-	return len(e.saved) * wordSize
+	keep := func(low, high mach.Reg) { e.saved = append(e.saved, savedPair{[2]mach.Reg{low, high}, pairSize}) }
+	switch e.saved = e.saved[:0]; {
+	case f.FramePointer:
+		keep(framePointer, link)
+	case f.MakesCalls || !f.IsC && (rest != 0 || e.Frame.Locals != 0):
+		keep(take(mach.General), link)
+	}
+	for class := range mach.NumClasses {
+		for rest&class.Set() != 0 {
+			keep(take(class), take(class))
+		}
+	}
+	for i := 1; i < len(e.saved); i++ {
+		e.saved[i].depth = (len(e.saved) + 1 - i) * pairSize
+	}
 }
 
 // Prologue implements [codegen.Target].
 func (e *emitter) Prologue(shared *codegen.Emitter) {
-	e.Emitter, e.sum = shared, indexedBase{}
+	e.Emitter, e.held = shared, heldAddress{}
 	e.SetDepth(0)
-	frame := &e.Frame
-	if !e.Func.MakesCalls && frame.Saved == 0 && frame.Locals == 0 {
-		return
-	}
 	e.listSaved()
-	frame.Size = len(e.saved)*wordSize + frame.Locals + frame.Locals%pairSize
-	if frame.IsHuge() {
+	frame := &e.Frame
+	frame.Size = len(e.saved)*pairSize + frame.Locals + frame.Locals%pairSize
+	if frame.IsHuge() && !e.Func.IsC {
 		e.emit(movFromSP.plain(), x16)
 		e.emit(and.direct.imm.of(ssa.I32).with(abi.StackSize-1), x16, x16)
 		e.compareConstant(x16, int64(frame.Room()))
 		e.jumpIf(lo, e.NoRoomLabel())
 	}
-	e.pushLink(e.saved[1])
-	e.moveSP(e.savingDepth())
-	e.transferPairs(stp)
+	for i, pair := range e.saved {
+		if e.save(pair); i == 0 && e.Func.FramePointer {
+			e.emit(movFromSP.plain(), framePointer)
+		}
+	}
 	e.moveSP(frame.Size)
-	if e.portable && e.Func.MakesCalls && !frame.IsHuge() {
+	e.noteFrameBase()
+	if e.portable && e.Func.MakesCalls && !frame.IsHuge() && !e.Func.IsC {
 		e.emit(movFromSP.plain(), x16)
 		e.emit(tst.imm.of(ssa.I64).with(abi.AboveReserve), x16)
 		e.jumpIf(eq, e.TrapLabel(ssa.TrapStackOverflow))
 	}
 }
 
+func (e *emitter) noteFrameBase() {
+	if e.Func.MovesSP {
+		e.SetFrameBase(dwarfNumber(framePointer), pairSize)
+	}
+}
+
 func (e *emitter) epilogue(inst, registerList) {
-	if e.Frame.Size != 0 {
-		e.moveSP(e.savingDepth())
-		e.transferPairs(ldp)
-		e.moveSP(pairSize)
-		e.popLink(e.saved[1])
+	if e.Frame.Size == 0 {
+		e.emit(ret.plain())
+		return
+	}
+	e.BeginEpilogue()
+	if depth := len(e.saved) * pairSize; e.Func.MovesSP {
+		e.addConstant(sp, framePointer, int64(pairSize-depth))
+		e.SetDepth(depth)
+	} else {
+		e.moveSP(depth)
+	}
+	for _, pair := range slices.Backward(e.saved) {
+		e.restore(pair)
 	}
 	e.emit(ret.plain())
+	e.EndEpilogue()
 	e.SetDepth(e.Frame.Size)
+	e.noteFrameBase()
 }
 
-func (e *emitter) pushLink(partner mach.Reg) {
-	e.emit(push.of(ssa.I64).with(-pairSize), partner, link, sp)
-	e.SetDepth(pairSize)
-}
-
-func (e *emitter) popLink(partner mach.Reg) {
-	e.emit(pop.of(ssa.I64).with(pairSize), partner, link, sp)
-	e.SetDepth(0)
-}
-
-// transferPairs saves or restores all pairs but the link register's.
-func (e *emitter) transferPairs(op opcode) {
-	offset := e.Depth() - pairSize
-	for pair := range slices.Chunk(e.saved[2:], 2) {
-		offset -= pairSize
-		e.emit(op.of(ssa.I64).with(int64(offset)), pair[1], pair[0], sp)
+// save stores a pair, and pushes it if SP has yet to come down so far.
+func (e *emitter) save(pair savedPair) {
+	class, offset := pair.regs[0].Class(), e.Depth()-pair.depth
+	op := [...]*access{stores[wordSize], vectorStores[wordSize]}[class].paired
+	if offset < 0 {
+		op = pushes[class]
 	}
+	e.emit(op.of(ssa.I64).with(int64(offset)), pair.regs[0], pair.regs[1], sp)
+	if offset < 0 {
+		e.SetDepth(pair.depth)
+	}
+	for i, r := range pair.regs {
+		if r != fillers[class] {
+			e.NoteSaved(dwarfNumber(r), pair.depth-i*wordSize)
+		}
+	}
+}
+
+// restore loads a pair. If SP points to it, it pops all that lies below the top pair, or else that one.
+func (e *emitter) restore(pair savedPair) {
+	class, offset := pair.regs[0].Class(), e.Depth()-pair.depth
+	if offset > 0 {
+		e.emit([...]*access{loads[wordSize], vectorLoads[wordSize]}[class].paired.of(ssa.I64).with(int64(offset)), pair.regs[0], pair.regs[1], sp)
+	} else {
+		popped := max(pair.depth-pairSize, pairSize)
+		e.emit(pops[class].of(ssa.I64).with(int64(popped)), pair.regs[0], pair.regs[1], sp)
+		e.SetDepth(pair.depth - popped)
+	}
+	for _, r := range pair.regs {
+		if r != fillers[class] {
+			e.NoteRestored(dwarfNumber(r))
+		}
+	}
+}
+
+// frameAt returns the base register and the offset of a place in the frame, given its offset as [codegen.Frame] counts them.
+func (e *emitter) frameAt(offset int64, outgoing bool) (mach.Reg, int64) {
+	if e.Func.MovesSP && !outgoing {
+		return framePointer, offset - int64(e.Frame.Size) + pairSize
+	}
+	return sp, offset
+}
+
+// inArea is frameAt for an offset into an area.
+func (e *emitter) inArea(area codegen.Area, offset int64) (mach.Reg, int64) {
+	start := [...]int{codegen.SlotArea: e.Frame.Slots, codegen.IncomingArea: e.Frame.Size, codegen.OutgoingArea: 0}[area]
+	return e.frameAt(int64(start)+offset, area == codegen.OutgoingArea)
 }
 
 // moveSP puts SP at a depth below the caller's.
@@ -103,11 +172,13 @@ func (e *emitter) moveSP(depth int) {
 	}
 }
 
+var linkAlone = savedPair{[2]mach.Reg{zr, link}, pairSize}
+
 // PushLink implements [codegen.LinkCaller].
-func (e *emitter) PushLink() { e.pushLink(zr) }
+func (e *emitter) PushLink() { e.save(linkAlone) }
 
 // PopLink implements [codegen.LinkCaller].
-func (e *emitter) PopLink() { e.popLink(zr) }
+func (e *emitter) PopLink() { e.restore(linkAlone) }
 
 // CallRoutine implements [codegen.LinkCaller]. It finds the last byte of the stack from SP.
 func (e *emitter) CallRoutine(routine abi.Routine) {
@@ -118,7 +189,13 @@ func (e *emitter) CallRoutine(routine abi.Routine) {
 }
 
 // Trap implements [codegen.Target].
-func (e *emitter) Trap(*codegen.Emitter) { e.TrapBy(e) }
+func (e *emitter) Trap(*codegen.Emitter) {
+	if e.Func.IsC {
+		e.emit(brk.plain())
+	} else {
+		e.TrapBy(e)
+	}
+}
 
 func (e *emitter) poll(inst, registerList) {
 	yield, resume := e.PollLabels()

@@ -2,6 +2,7 @@ package arm64
 
 import (
 	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -16,7 +17,7 @@ var (
 	callHost = pseudo("call_host", func(e *emitter, _ inst, _ registerList) { e.CallRoutine(abi.RoutineHost) })
 	// Call the function with symbol Imm.
 	callSymbol = pseudo("call", func(e *emitter, in inst, regs registerList) {
-		e.referToSymbol(refCall, in.as(bl), regs[0])
+		e.referToSymbol(RefCall, in.as(bl), regs[0])
 		e.Bytes = appendInst(e.Bytes, bl.plain())
 	})
 	// The register = the address of the function with symbol Imm.
@@ -24,9 +25,10 @@ var (
 		e.referToSymbol(refFarAddress, in.as(adr), regs[0])
 		e.Bytes = appendFar(e.Bytes, adr.of(ssa.I64), regs[0], 0)
 	})
-	// The register = the address Imm bytes into the stack slots.
-	addressOfSlot = pseudo("slot_addr", func(e *emitter, in inst, regs registerList) {
-		e.addConstant(regs[0], sp, int64(e.Frame.Slots)+in.Imm)
+	// The register = the address Imm bytes into the area of the frame that Origin names.
+	addressInFrame = pseudo("frame_addr", func(e *emitter, in inst, regs registerList) {
+		base, offset := e.inArea(codegen.Area(in.Origin), in.Imm)
+		e.addConstant(regs[0], base, offset)
 	})
 	// The first register = the second, which has another type.
 	retype = pseudo("retype", func(e *emitter, _ inst, regs registerList) { e.Copy(regs[0], regs[1]) })

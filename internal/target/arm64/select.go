@@ -23,9 +23,11 @@ func init() {
 	addLaneRules()
 	rules.Add((*selector).load, ssa.OpLoad, ssa.OpLoadSigned)
 	rules.AddEffect((*selector).store, ssa.OpStore)
-	rules[ssa.OpSlotAddr] = func(s *selector, in ssa.Inst) mach.VReg {
-		return s.define(in.Type, addressOfSlot.plain().with(int64(s.SlotOffset(s.Current()))))
-	}
+	rules.Add(func(s *selector, _ ssa.Inst) mach.VReg {
+		place, _ := s.InFrame(s.Current())
+		return s.frameAddress(place)
+	}, ssa.OpSlotAddr, ssa.OpParam)
+	rules[ssa.OpIntrinsic], rules[ssa.OpThreadAddr] = (*selector).intrinsic, (*selector).threadAddr
 	rules[ssa.OpSymbolAddr] = func(s *selector, in ssa.Inst) mach.VReg {
 		return s.define(in.Type, addressOfSymbol.of(in.Type).with(int64(in.Symbol())))
 	}

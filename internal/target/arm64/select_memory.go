@@ -1,13 +1,62 @@
 package arm64
 
 import (
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/fixed"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// address returns the instruction that makes the access v by a, with its base and its index, if any.
-func (s *selector) address(a *access, v ssa.Value) (in inst, baseReg, indexReg mach.VReg) {
+// address is the operand of an access.
+type address struct {
+	// inst has the offset, the modifier of the index, and the symbol or the area of the frame.
+	inst
+	base, index mach.VReg
+}
+
+func (at address) plus(offset int) address {
+	at.Imm += int64(offset)
+	return at
+}
+
+func (at address) of(a *access) inst {
+	at.Op, at.Size = mach.Opcode(a.anywhere), a.size
+	return at.inst
+}
+
+func (s *selector) loadAt(a *access, t ssa.Type, at address) mach.VReg {
+	return s.define(t, at.of(a), at.base, at.index)
+}
+
+func (s *selector) storeAt(a *access, data mach.VReg, at address) {
+	s.emit(at.of(a), data, at.base, at.index)
+}
+
+func (s *selector) inFrame(place codegen.FramePlace) address {
+	if place.Area == codegen.AlignedArea {
+		return address{base: s.AlignedBase}.plus(place.Offset)
+	}
+	return address{inst: inst{Origin: uint8(place.Area)}, base: s.Physical(sp)}.plus(place.Offset)
+}
+
+// frameAddress returns a register that points to a place in the frame.
+func (s *selector) frameAddress(place codegen.FramePlace) mach.VReg {
+	if place.Area == codegen.AlignedArea {
+		return s.compute(ssa.I64, add.shifted, s.AlignedBase, s.regOrZero(s.Func.Const(ssa.I64, uint64(place.Offset))))
+	}
+	return s.define(ssa.I64, s.inFrame(place).as(addressInFrame))
+}
+
+// pointedTo returns the memory at a pointer.
+func (s *selector) pointedTo(pointer ssa.Value) address {
+	if place, ok := s.InFrame(pointer); ok {
+		return s.inFrame(place)
+	}
+	return address{base: s.Reg(pointer)}
+}
+
+// address returns the operand with which a makes the access v.
+func (s *selector) address(a *access, v ssa.Value) (at address) {
 	source := *s.Func.Inst(v)
 	base, index, offset := source.Args[0], source.Args[1], int64(source.Offset())
 	base, offset = s.withoutConstant(base, offset)
@@ -16,22 +65,22 @@ func (s *selector) address(a *access, v ssa.Value) (in inst, baseReg, indexReg m
 			base, index = index, base
 		}
 	}
-	in = a.in(a.anywhere)
 	if n, ok := s.Func.IntConst(index); ok {
-		offset += int64(n)
-	} else if index != ssa.NoValue {
-		o := s.index(index, in.log2Size())
-		in, indexReg = in.by(o.modifier, o.count), s.reg(o.value)
+		index, offset = ssa.NoValue, offset+int64(n)
 	}
-	if s.Func.Inst(base).Op == ssa.OpSlotAddr {
-		baseReg, offset = s.Physical(sp), offset+int64(s.SlotOffset(base))
+	if index == ssa.NoValue && s.foldsSymbol(base, offset, a.size) {
+		at.Symbol = s.Func.Inst(base).Symbol()
 	} else {
-		baseReg = s.Reg(base)
+		at = s.pointedTo(base)
 	}
-	if source.MayTrap() {
-		in.Traits |= mach.MayFault
+	if index != ssa.NoValue {
+		o := s.index(index, a.in(a.scaled).log2Size())
+		at.inst, at.index = at.by(o.modifier, o.count), s.reg(o.value)
 	}
-	return in.with(offset), baseReg, indexReg
+	if at.Imm += offset; source.MayTrap() {
+		at.Traits |= mach.MayFault
+	}
+	return at
 }
 
 // withoutConstant moves the constant of a pointer, if it is a sum with a small one, into the offset.
@@ -77,8 +126,7 @@ func (s *selector) load(in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) loadBy(a *access, t ssa.Type, v ssa.Value) mach.VReg {
-	in, base, index := s.address(a, v)
-	return s.define(t, in, base, index)
+	return s.loadAt(a, t, s.address(a, v))
 }
 
 // loadLane performs v straight into lane 0 of a vector, if it is a load of such a lane that can be done here.
@@ -99,7 +147,5 @@ func (s *selector) store(in ssa.Inst) {
 	case value.Op == ssa.OpExtractLane && value.Imm == 0 && value.Part.Size() >= size:
 		a, data = vectorStores[size], value.Args[0]
 	}
-	dataReg := s.regOrZero(data)
-	store, base, index := s.address(a, s.Current())
-	s.emit(store, dataReg, base, index)
+	s.storeAt(a, s.regOrZero(data), s.address(a, s.Current()))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/honejit/hone/internal/legalize"
 )
 
-// The registers that are never allocated. Nor is x18, which some systems keep for themselves.
+// The registers that are never allocated. Nor, outside C, is x18, which some systems keep for themselves.
 const (
 	x16       mach.Reg = 16 // addresses within one instruction's expansion
 	x17       mach.Reg = 17 // values and far offsets, likewise

@@ -50,7 +50,7 @@ const (
 	Shuffle
 
 	// Atomic operations work on an integer or pointer of 1, 2, 4, 8 or 16 bytes, with no
-	// scaling. Int is the memory order, from 0 for relaxed to 5 for sequentially consistent.
+	// scaling. Int is the memory order, from 0 for relaxed to 5 for sequentially consistent, or 6 for a full barrier.
 	AtomicLoad            // (p)
 	AtomicStore           // (p, value)
 	AtomicExchange        // (p, value): the old value

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,21 +11,10 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// The constraint letters of x86-64, by what they allow.
-const (
-	generalLetters   = "rqRlpgX"
-	vectorLetters    = "xv"
-	memoryLetters    = "moVgX"
-	immediateLetters = "insIJKLMNeZgX"
-	fixedLetters     = "abcdSDQ"
-	flagsPrefix      = "@cc"
-)
-
-var fixedRegisters = [len(fixedLetters)]string{"rax", "rbx", "rcx", "rdx", "rsi", "rdi", ""}
-
 // asmStatement is inline assembly on its way into the IR.
 type asmStatement struct {
 	*lowerer
+	allows    *constraints
 	source    *ast.Asm
 	signature ssa.Signature
 	args      []ssa.Value
@@ -40,7 +30,7 @@ type asmOutput struct {
 }
 
 func (l *lowerer) asm(s *ast.Asm) {
-	a := asmStatement{lowerer: l, source: s, signature: ssa.Signature{Convention: ssa.ConventionC, Asm: &ssa.Asm{}}}
+	a := asmStatement{lowerer: l, allows: constraintsOf(l.types.Model.Arch), source: s, signature: ssa.Signature{Convention: ssa.ConventionC, Asm: &ssa.Asm{}}}
 	if len(s.Labels) > 0 && !a.isBlank() {
 		l.fail("'asm goto' is not supported")
 	}
@@ -92,10 +82,10 @@ func (a *asmStatement) register(o ast.AsmOperand) (ssa.Type, string) {
 		name = e.Object().Symbol
 	}
 	name = strings.TrimPrefix(name, "%")
-	general := size <= 8 && strings.ContainsAny(allowed, generalLetters)
-	switch fixed := strings.IndexAny(allowed, fixedLetters); {
-	case size >= 4 && strings.ContainsAny(allowed, vectorLetters) && (!general || !isWord(t)):
-		return [...]ssa.Type{4: ssa.F32, 8: ssa.F64, vectorSize: ssa.V128}[size], name
+	general := size <= 8 && strings.ContainsAny(allowed, a.allows.general)
+	switch fixed := strings.IndexAny(allowed, a.allows.fixed); {
+	case size >= 4 && strings.ContainsAny(allowed, a.allows.vector) && (!general || !isWord(t)):
+		return floatsBySize[size], name
 	case general:
 		return carrier(integersBySize[size]), name
 	case size > 8 || fixed < 0:
@@ -103,14 +93,14 @@ func (a *asmStatement) register(o ast.AsmOperand) (ssa.Type, string) {
 	case allowed[fixed] == 'Q':
 		return carrier(integersBySize[size]), a.freeHighByteRegister()
 	default:
-		return carrier(integersBySize[size]), fixedRegisters[strings.IndexByte(fixedLetters, allowed[fixed])]
+		return carrier(integersBySize[size]), fixedRegisters[strings.IndexByte(a.allows.fixed, allowed[fixed])]
 	}
 }
 
 // freeHighByteRegister returns one of the first four registers that the statement has no other use for.
 func (a *asmStatement) freeHighByteRegister() string {
 	for i, name := range fixedRegisters[:4] {
-		asked := func(o ast.AsmOperand) bool { return strings.Contains(letters(o.Constraint), fixedLetters[i:i+1]) }
+		asked := func(o ast.AsmOperand) bool { return strings.Contains(letters(o.Constraint), a.allows.fixed[i:i+1]) }
 		if !slices.ContainsFunc(a.source.Outputs, asked) && !slices.ContainsFunc(a.source.Inputs, asked) &&
 			!slices.ContainsFunc(a.signature.Asm.Operands, func(o ssa.AsmOperand) bool { return o.Register == name }) &&
 			!slices.ContainsFunc(a.signature.Asm.Clobbers, func(clobber string) bool { return strings.HasSuffix(clobber, name[1:]) }) {
@@ -136,7 +126,7 @@ func (a *asmStatement) holder(t *types.Type, register ssa.Type) *types.Type {
 
 func (a *asmStatement) addMemory(o ast.AsmOperand, at ssa.Address) {
 	// Without instructions, it does not matter where an operand is.
-	if !strings.ContainsAny(letters(o.Constraint), memoryLetters) && !a.isBlank() {
+	if !strings.ContainsAny(letters(o.Constraint), a.allows.memory) && !a.isBlank() {
 		a.fail("the constraint %q is not supported for an operand of type '%s'", o.Constraint, o.Value.Type)
 	}
 	operand := ssa.AsmOperand{Kind: ssa.AsmMemory}
@@ -150,8 +140,7 @@ func (a *asmStatement) addOutput(o ast.AsmOperand) {
 	out := asmOutput{place: a.place(o.Value)}
 	operand := ssa.AsmOperand{Kind: ssa.AsmOutput, Size: uint8(out.typ.Size())}
 	if condition, ok := strings.CutPrefix(letters(o.Constraint), flagsPrefix); ok {
-		number := strconv.Itoa(len(a.outputs))
-		a.epilogue += "\n\tset" + condition + " %b" + number + "\n\tmovzbl %b" + number + ", %k" + number
+		a.epilogue += fmt.Sprintf(a.allows.fromFlags, condition, len(a.outputs))
 		o.Constraint = "=r"
 	}
 	if strings.Contains(o.Constraint, "&") {
@@ -176,9 +165,9 @@ func (a *asmStatement) addInput(o ast.AsmOperand) {
 		return
 	}
 	register, name := a.register(o)
-	inMemory := strings.ContainsAny(allowed, memoryLetters)
+	inMemory := strings.ContainsAny(allowed, a.allows.memory)
 	switch {
-	case isWord(t) && strings.ContainsAny(allowed, immediateLetters) && (fitsImmediate(o.Value, allowed) || register == ssa.Void && !inMemory):
+	case isWord(t) && strings.ContainsAny(allowed, a.allows.immediate) && (a.allows.fitsImmediate(o.Value, allowed) || register == ssa.Void && !inMemory):
 		a.add(ssa.AsmOperand{Kind: ssa.AsmImmediate}, a.scalar(o.Value))
 	case register != ssa.Void:
 		a.add(ssa.AsmOperand{Kind: ssa.AsmInput, Size: uint8(t.Size()), Register: name}, a.recast(t, a.holder(t, register), a.eval(o.Value)).low)
@@ -191,20 +180,6 @@ func (a *asmStatement) addInput(o ast.AsmOperand) {
 	default:
 		a.addMemory(o, a.inMemory(t, a.eval(o.Value)))
 	}
-}
-
-var immediateLimits = [...]struct {
-	letters   string
-	low, high int64
-}{{"insgXe", -1 << 31, 1<<31 - 1}, {"Z", 0, 1<<32 - 1}, {"I", 0, 31}, {"J", 0, 63}, {"K", -128, 127}, {"M", 0, 3}, {"N", 0, 255}}
-
-func fitsImmediate(e *ast.Expr, allowed string) bool {
-	for _, limit := range immediateLimits {
-		if e.Op == ast.Const && strings.ContainsAny(allowed, limit.letters) && limit.low <= int64(e.Int) && int64(e.Int) <= limit.high {
-			return true
-		}
-	}
-	return false
 }
 
 // tie adds an input that arrives where an output leaves.

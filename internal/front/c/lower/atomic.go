@@ -6,8 +6,12 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// sequential is the strongest memory order. Only a store and a fence are cheaper with a weaker one.
-const sequential = 5
+// Memory orders. Only a store and a fence are cheaper with one below sequential.
+const (
+	relaxed     = 0
+	sequential  = 5
+	fullBarrier = 6 // of the __sync builtins: no access of any kind passes the operation
+)
 
 // atomicWord returns the unsigned type through which the machine reaches an
 // atomic object of type t, or nil if that is left to libatomic.
@@ -65,7 +69,7 @@ func (l *lowerer) atomicStore(t *types.Type, at ssa.Address, x value, order uint
 	switch {
 	case l.atomicWord(t) == nil:
 		l.callAtomic(storeAtomically, t, at, l.inMemory(t, x))
-	case order == sequential:
+	case order >= sequential:
 		l.atomically(ssa.AtomicStore, t, at, x)
 	default:
 		l.atomically(ssa.AtomicStoreRelease, t, at, x)
@@ -148,6 +152,14 @@ var fetchOperators = [...]ast.Op{
 }
 
 func (l *lowerer) atomicBuiltin(e *ast.Expr) value {
+	result := l.atomicOperation(e)
+	if e.Int == fullBarrier && l.types.Model.WeaklyOrdered {
+		l.perform(ssa.Fence)
+	}
+	return result
+}
+
+func (l *lowerer) atomicOperation(e *ast.Expr) value {
 	args := l.operandsOf(e)
 	t, at, x, y := args[0].typ.Elem.Unqualified(), pointerTo(args[0].low), args[1].value, args[2].value
 	switch e.Builtin {
@@ -174,9 +186,9 @@ func (l *lowerer) compareExchangeThrough(t *types.Type, at, expected ssa.Address
 	return stored
 }
 
-// fence orders accesses. The processor needs telling only to keep a load behind a store.
-func (l *lowerer) fence(full bool) {
-	if full {
+// fence orders accesses, and tells the processor unless it keeps that order anyway.
+func (l *lowerer) fence(betweenThreads bool, order uint64) {
+	if betweenThreads && (order >= sequential || order != relaxed && l.types.Model.WeaklyOrdered) {
 		l.perform(ssa.Fence)
 	} else {
 		l.perform(ssa.Barrier)

@@ -69,7 +69,7 @@ func (l *lowerer) controlBuiltin(e *ast.Expr) value {
 	case ast.ReturnAddress:
 		return l.frameFact(ssa.ReturnAddress, e.Int)
 	case ast.ThreadFence, ast.SignalFence:
-		l.fence(e.Builtin == ast.ThreadFence && e.Int == sequential)
+		l.fence(e.Builtin == ast.ThreadFence, e.Int)
 	default:
 		l.fail("this builtin is not supported")
 	}

@@ -66,14 +66,10 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 		operands = append(operands, l.pointer(l.offset(to, i*l.types.LongDouble.Size())))
 	}
 	for _, arg := range args {
-		if c := l.addParam(arg.typ); c.pointers > 0 {
-			operands = append(operands, l.pointer(l.inMemory(arg.typ, arg.value)))
-		} else {
-			operands = l.disassemble(operands, arg.typ, &c, arg.value)
-		}
+		operands = l.pass(operands, arg)
 	}
 	l.operands = operands
-	var room [2]ssa.Value
+	var room [maxPieces]ssa.Value
 	signature, results := l.signer.finish(target.variadic, target.returnsTwice), room[:0]
 	if target.address == ssa.NoValue {
 		results = l.Call(target.symbol, signature, operands, results)
@@ -87,4 +83,19 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 		l.Func.Inst(l.Func.Inst(results[0]).Args[0]).Flags |= ssa.FlagReadOnly
 	}
 	return l.assemble(t, &result, results, to)
+}
+
+// pass adds an argument to the signature under way, and appends what carries it to operands.
+func (l *lowerer) pass(operands []ssa.Value, arg typed) []ssa.Value {
+	c := l.addParam(arg.typ)
+	for range c.skipped {
+		operands = append(operands, l.Const(l.signer.Params[len(operands)], 0))
+	}
+	switch {
+	case c.copied:
+		return append(operands, l.pointer(l.copyOf(arg.typ, arg.value)))
+	case c.pointers > 0:
+		return append(operands, l.pointer(l.inMemory(arg.typ, arg.value)))
+	}
+	return l.disassemble(operands, arg.typ, &c, arg.value)
 }

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/token"
@@ -45,7 +44,7 @@ type progress struct {
 func newLowerer(u *Unit) *lowerer {
 	return &lowerer{
 		unit: u, types: u.tree.Types, stackMarks: map[*ast.Object]ssa.Var{},
-		signer: signer{known: map[string]*ssa.Signature{}, records: map[placedRecord]abi.Classes{}},
+		signer: signer{known: map[string]*ssa.Signature{}, convention: newConvention(u.tree.Types.Model.Arch)},
 	}
 }
 
@@ -90,7 +89,7 @@ func (l *lowerer) receiveParams() {
 	incoming := l.Func.Block(ssa.Entry).Params[l.result.pointers:]
 	for i, param := range l.object.Body.Params {
 		c := &l.crossings[i]
-		if c.pointers > 0 {
+		if incoming = incoming[c.skipped:]; c.pointers > 0 {
 			l.homes[param.Index], incoming = home{kind: atItsAddress, address: l.noteAddress(param, incoming[0])}, incoming[1:]
 			continue
 		}
@@ -114,7 +113,7 @@ func (l *lowerer) receiveParams() {
 
 func (l *lowerer) returnStatement(s *ast.Return) {
 	t, c := l.object.Type.Elem, &l.result
-	var room [2]ssa.Value
+	var room [maxPieces]ssa.Value
 	results := room[:0]
 	switch {
 	case s.Value != nil && c.pointers > 0:

@@ -3,8 +3,8 @@
 //
 // Lowering a function reads the tree and changes nothing, so any number of
 // translators may work at once, and a function may be lowered many times. The
-// IR follows the System V ABI of x86-64, and carries what C lets a compiler
-// assume as flags and regions. Its positions are those of package token.
+// IR follows the platform's ABI, and carries what C lets a compiler assume
+// as flags and regions. Its positions are those of package token.
 package lower
 
 import (

@@ -12,12 +12,55 @@ import (
 // maxArgumentSize is the size of the largest argument that can be passed by value.
 const maxArgumentSize = 1 << 28
 
+// convention is a platform's way to pass C values, in terms of the IR's signatures.
+type convention interface {
+	// result is called first for each signature, and param for each parameter in turn.
+	result(s *signer, t *types.Type) crossing
+	param(s *signer, t *types.Type) crossing
+	// unnamed reads an argument of type t through a va_list.
+	unnamed(l *lowerer, t *types.Type, list ssa.Address) value
+}
+
+func newConvention(arch abi.Arch) convention {
+	if arch == abi.ARM64 {
+		return &aapcs{records: map[*types.Record]members{}}
+	}
+	return &systemV{records: map[placedRecord]abi.Classes{}}
+}
+
+// maxPieces is the most registers that one value takes.
+const maxPieces = abi.AAPCSMostMembers
+
 // crossing is how a value goes from one function to another: as pieces in
 // registers, or by way of pointers that the IR's signature describes.
 type crossing struct {
-	pieces   [2]piece
+	pieces   [maxPieces]piece
 	count    int
 	pointers int
+	// skipped counts the parameters in front of it that only use up registers.
+	skipped int
+	// copied says that the pointer is to a copy, which the caller makes.
+	copied bool
+}
+
+func (c *crossing) addPiece(p piece) {
+	c.pieces[c.count] = p
+	c.count++
+}
+
+// whole returns the crossing of a scalar.
+func whole(t *types.Type) (c crossing) {
+	c.addPiece(piece{typ: typeOf(t), size: t.Size()})
+	return c
+}
+
+// eightbyte returns the piece of a t that starts at an offset, as a general register holds it.
+func eightbyte(t *types.Type, offset int64) piece {
+	p := piece{ssa.I64, offset, min(8, t.Size()-offset)}
+	if p.size <= 4 {
+		p.typ = ssa.I32
+	}
+	return p
 }
 
 // piece is the share of a value that one register holds.
@@ -32,149 +75,43 @@ func (c *crossing) returnsPointer() bool { return c.pointers > 0 && c.count > 0 
 // signer works out signatures, one at a time, and keeps one copy of each.
 type signer struct {
 	ssa.Signature
-	used    abi.Registers
-	key     []byte
-	known   map[string]*ssa.Signature
-	records map[placedRecord]abi.Classes
-}
-
-type placedRecord struct {
-	record *types.Record
-	offset int64
-}
-
-// classify returns the classes of a value of type t that lies at an offset in an argument.
-func (s *signer) classify(t *types.Type, offset int64) (c abi.Classes) {
-	size := t.Size()
-	switch {
-	case size == 0 || t.Kind == types.Void:
-	case offset+size > abi.SysVLargestInRegisters:
-		return abi.InMemory
-	case t.IsRecord():
-		return s.classifyRecord(t.Record, offset)
-	case t.Kind == types.Array || t.Kind == types.Complex:
-		// Like gcc, look at the first element only: later ones of a packed type may be misaligned.
-		if c = s.classify(t.Elem, offset); offset+t.Elem.Size() <= 8 && offset+size > 8 {
-			c[1] = c[0]
-		}
-	case offset%size != 0:
-		return abi.InMemory
-	case t.Kind == types.LongDouble:
-		return abi.Classes{abi.ClassX87, abi.ClassX87Up}
-	case t.Kind == types.Vector && t.Len == 1 && t.Elem.IsFloat():
-		return abi.InMemory // the psABI has no such type, and this is what gcc does
-	case t.IsFloat() || t.Kind == types.Vector && size >= 8:
-		if c.Merge(offset, abi.ClassSSE); size > 8 {
-			c.Merge(8, abi.ClassSSEUp)
-		}
-	default:
-		c.Merge(offset, abi.ClassInteger)
-		c.Merge(offset+size-1, abi.ClassInteger)
-	}
-	return c
-}
-
-func (s *signer) classifyRecord(r *types.Record, offset int64) abi.Classes {
-	c, ok := s.records[placedRecord{r, offset}]
-	if ok {
-		return c
-	}
-	for _, f := range r.Fields {
-		if !f.IsBitField {
-			c = c.With(s.classify(f.Type, offset+f.Offset))
-		} else if f.Width > 0 {
-			c.Merge(offset+f.BitOffset()/8, abi.ClassInteger)
-			c.Merge(offset+(f.BitOffset()+int64(f.Width)-1)/8, abi.ClassInteger)
-		}
-	}
-	c = c.Settled()
-	s.records[placedRecord{r, offset}] = c
-	return c
-}
-
-// inRegisters returns the pieces of a value of type t that has the classes given.
-func inRegisters(t *types.Type, classes abi.Classes) (c crossing) {
-	if formOf(t) == formScalar {
-		return crossing{pieces: [2]piece{{typ: typeOf(t), size: t.Size()}}, count: 1}
-	}
-	for i, class := range classes {
-		p := piece{offset: 8 * int64(i), size: min(8, t.Size()-8*int64(i))}
-		switch {
-		case class == abi.ClassInteger && p.size <= 4:
-			p.typ = ssa.I32
-		case class == abi.ClassInteger:
-			p.typ = ssa.I64
-		case class != abi.ClassSSE:
-			continue
-		case classes[1] == abi.ClassSSEUp:
-			p.typ, p.size = ssa.V128, vectorSize
-		case p.size < 8:
-			p.typ = ssa.F32
-		default:
-			p.typ = ssa.F64
-		}
-		c.pieces[c.count] = p
-		c.count++
-	}
-	return c
+	convention convention
+	used       abi.Registers
+	key        []byte
+	known      map[string]*ssa.Signature
 }
 
 // start begins a signature, and returns how its result crosses.
-func (s *signer) start(result *types.Type) (c crossing) {
+func (s *signer) start(result *types.Type) crossing {
 	s.Params, s.Results, s.Passing, s.used = s.Params[:0], s.Results[:0], s.Passing[:0], abi.Registers{}
-	switch classes := s.classify(result, 0); {
-	case result.Kind == types.Complex && result.Elem.Kind == types.LongDouble:
-		c.pointers = 2
-	case classes[0] == abi.ClassX87:
-		c.pointers = 1
-	case classes == abi.InMemory:
-		s.add(ssa.I64, ssa.Passing{})
-		s.Results, s.used.Integer = append(s.Results, ssa.I64), 1
-		return crossing{pointers: 1, count: 1}
-	default:
-		c = inRegisters(result, classes)
-	}
-	for range c.pointers {
-		s.add(ssa.I64, ssa.Passing{Kind: ssa.PassLongResult})
-	}
+	c := s.convention.result(s, result)
 	for _, p := range c.pieces[:c.count] {
 		s.Results = append(s.Results, p.typ)
 	}
 	return c
 }
 
-func (s *signer) add(t ssa.Type, passing ssa.Passing) {
-	s.Params, s.Passing = append(s.Params, t), append(s.Passing, passing)
-}
-
 // addParam adds a parameter to the signature under way.
 func (l *lowerer) addParam(t *types.Type) crossing {
-	s := &l.signer
-	classes := s.classify(t, 0)
-	// The IR itself puts a scalar on the stack when the registers have run out.
-	if s.used.Take(classes) || formOf(t) == formScalar {
-		c := inRegisters(t, classes)
-		for _, p := range c.pieces[:c.count] {
-			s.add(p.typ, ssa.Passing{})
-		}
-		return c
-	}
 	if t.Size() > maxArgumentSize {
 		l.fail("an argument of more than %d bytes cannot be passed by value", maxArgumentSize)
 	}
-	s.add(ssa.I64, ssa.Passing{Kind: ssa.PassBytes, Size: int32(t.Size()), Align: int32(argumentAlign(t))})
+	s := &l.signer
+	c := s.convention.param(s, t)
+	for _, p := range c.pieces[:c.count] {
+		s.add(p.typ, ssa.Passing{})
+	}
+	return c
+}
+
+// addBytes adds a parameter that lies on the stack.
+func (s *signer) addBytes(t *types.Type, align int64) crossing {
+	s.add(ssa.I64, ssa.Passing{Kind: ssa.PassBytes, Size: int32(t.Size()), Align: int32(align)})
 	return crossing{pointers: 1}
 }
 
-// argumentAlign returns the alignment of a t on the stack, in which a typedef has no say.
-func argumentAlign(t *types.Type) int64 {
-	switch {
-	case t.IsRecord():
-		return max(t.Record.Align, 8)
-	case t.Kind == types.Complex:
-		return argumentAlign(t.Elem)
-	}
-	return max(t.Size(), 8)
+func (s *signer) add(t ssa.Type, passing ssa.Passing) {
+	s.Params, s.Passing = append(s.Params, t), append(s.Passing, passing)
 }
 
 // finish returns the signature.

@@ -53,6 +53,9 @@ const vectorSize = 16
 
 var integersBySize = [...]ssa.Type{1: ssa.I8, 2: ssa.I16, 4: ssa.I32, 8: ssa.I64, vectorSize: ssa.V128}
 
+// floatsBySize has the types in which a vector register holds so many bytes.
+var floatsBySize = [...]ssa.Type{4: ssa.F32, 8: ssa.F64, vectorSize: ssa.V128}
+
 // partOf returns the type that a scalar has in memory.
 func partOf(t *types.Type) ssa.Type {
 	switch t.Kind {

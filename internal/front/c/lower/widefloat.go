@@ -6,8 +6,8 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// This file has what is special to long double, which the x87 unit computes
-// from memory to memory, and to _Float128, which libgcc computes.
+// This file has what is special to the long double of the x87, which computes
+// from memory to memory, and to binary128, which libgcc computes.
 
 var wideOperations = [...]struct {
 	extended ssa.Intrinsic

@@ -12,6 +12,7 @@ const (
 	acquire                = 2
 	release                = 3
 	sequentiallyConsistent = 5
+	fullBarrier            = 6 // of the __sync builtins
 )
 
 // atomic is a call of an atomic builtin, whose first argument points to the object.
@@ -76,6 +77,9 @@ func (t builtins) addAtomics() {
 // atomically expands an operation on a word, whose last arguments are a number of memory orders.
 func (c *invocation) atomically(word *types.Type, orders int, expand func(*atomic) *ast.Expr) *ast.Expr {
 	a := &atomic{invocation: c, word: word, order: sequentiallyConsistent, first: sequence{p: c.parser}}
+	if orders == 0 {
+		a.order = fullBarrier
+	}
 	for i := len(c.args) - orders; i < len(c.args); i++ {
 		order := c.args[i]
 		if !order.Type.IsInteger() {

@@ -79,7 +79,7 @@ func notANumber(quiet bool) expansion {
 		if !ok {
 			return c.misfit(0, "a string literal that is empty or a number")
 		}
-		return c.fromBits(c.pos, c.result, c.formatOf(c.result).nan(false, quiet, payload))
+		return c.fromBits(c.pos, c.result, formatOf(c.result).nan(false, quiet, payload))
 	}
 }
 
@@ -154,7 +154,7 @@ func (c *invocation) isNormal(x *ast.Expr) *ast.Expr {
 }
 
 func (p *parser) smallestNormal(pos token.Pos, t *types.Type) *ast.Expr {
-	return p.fromBits(pos, t, p.formatOf(t).pack(false, 1, new(big.Int)))
+	return p.fromBits(pos, t, formatOf(t).pack(false, 1, new(big.Int)))
 }
 
 // expandClassify takes the results for NaN, infinite, normal, subnormal and zero, and then the value.

@@ -19,13 +19,13 @@ type format struct {
 	explicit bool
 }
 
-func (p *parser) formatOf(t *types.Type) format {
+func formatOf(t *types.Type) format {
 	switch {
 	case t.Kind == types.Float:
 		return format{24, 8, false}
 	case t.Kind == types.Double:
 		return format{53, 11, false}
-	case t.Kind == types.LongDouble && p.u.Model.X87:
+	case t.Kind == types.LongDouble:
 		return format{64, 15, true}
 	}
 	return format{113, 15, false}
@@ -130,7 +130,7 @@ func (f format) decode(bits *big.Int) *big.Float {
 
 func bitsOf(e *ast.Expr) *big.Int { return joinBits(e.Int, e.High()) }
 
-func (p *parser) floatOf(e *ast.Expr) *big.Float { return p.formatOf(e.Type).decode(bitsOf(e)) }
+func (p *parser) floatOf(e *ast.Expr) *big.Float { return formatOf(e.Type).decode(bitsOf(e)) }
 
 func (p *parser) fromBits(pos token.Pos, t *types.Type, bits *big.Int) *ast.Expr {
 	low, high := splitBits(bits)
@@ -139,21 +139,21 @@ func (p *parser) fromBits(pos token.Pos, t *types.Type, bits *big.Int) *ast.Expr
 
 // fromFloat returns x rounded to the floating type t.
 func (p *parser) fromFloat(pos token.Pos, t *types.Type, x *big.Float) *ast.Expr {
-	return p.fromBits(pos, t, p.formatOf(t).encode(x))
+	return p.fromBits(pos, t, formatOf(t).encode(x))
 }
 
 func (p *parser) infinity(pos token.Pos, t *types.Type) *ast.Expr {
 	return p.fromFloat(pos, t, new(big.Float).SetInf(false))
 }
 
-func (p *parser) signOf(e *ast.Expr) bool { return bitsOf(e).Bit(p.formatOf(e.Type).signBit()) == 1 }
+func (p *parser) signOf(e *ast.Expr) bool { return bitsOf(e).Bit(formatOf(e.Type).signBit()) == 1 }
 
 func (p *parser) withSign(e *ast.Expr, negative bool) *ast.Expr {
 	bits, sign := bitsOf(e), uint(0)
 	if negative {
 		sign = 1
 	}
-	return p.fromBits(e.Pos, e.Type, bits.SetBit(bits, p.formatOf(e.Type).signBit(), sign))
+	return p.fromBits(e.Pos, e.Type, bits.SetBit(bits, formatOf(e.Type).signBit(), sign))
 }
 
 // foldFloatConversion converts a constant to or from a floating type.
@@ -161,8 +161,8 @@ func (p *parser) foldFloatConversion(pos token.Pos, e *ast.Expr, t *types.Type) 
 	if !e.Type.IsFloat() {
 		return p.fromFloat(pos, t, new(big.Float).SetInt(bigOf(e)))
 	}
-	from, x := p.formatOf(e.Type), p.floatOf(e)
-	switch to := p.formatOf(t); {
+	from, x := formatOf(e.Type), p.floatOf(e)
+	switch to := formatOf(t); {
 	case !t.IsFloat():
 		return p.fromBig(pos, t, saturate(x, t))
 	case from == to:

@@ -260,16 +260,14 @@ func (e *evaluator) character(t token.Token) value {
 		last, text = decodeChar(text, prefix != "")
 		packed = packed<<8 | last&0xff
 	}
-	// Where plain char is unsigned, so is wchar_t.
-	signed := e.p.cfg.Arch == abi.AMD64
 	switch {
-	case prefix == "L" && signed:
+	case prefix == "L" && abi.CModelOf(e.p.cfg.Arch).WCharSigned:
 		return value{bits: uint64(int32(last))}
 	case prefix != "":
 		return value{uint64(last), true}
 	case count > 1:
 		return value{bits: uint64(int32(packed))}
-	case signed && e.p.lookup(e.p.Names.Intern("__CHAR_UNSIGNED__")) == nil:
+	case e.p.lookup(e.p.Names.Intern("__CHAR_UNSIGNED__")) == nil:
 		return value{bits: uint64(int8(last))}
 	}
 	return value{uint64(packed), true}

@@ -44,7 +44,7 @@ func searchPath(cfg *Config) (dirs []directory, firstAngled int) {
 	system := slices.Clone(cfg.SystemDirs)
 	if !cfg.NoStandard {
 		system = append(system, headers.Dir)
-		for _, dir := range []string{"/usr/local/include", "/usr/include/" + headers.Triple(cfg.Arch), "/usr/include"} {
+		for _, dir := range []string{"/usr/local/include", "/usr/" + headers.Triple(cfg.Arch) + "/include", "/usr/include/" + headers.Triple(cfg.Arch), "/usr/include"} {
 			system = append(system, filepath.Join(cfg.Sysroot, dir))
 		}
 	}
@@ -115,7 +115,7 @@ func (p *Preprocessor) try(dir directory, name string, nextDir int) (found, bool
 func (p *Preprocessor) load(path string) *source {
 	s := &source{path: path}
 	if name, ok := strings.CutPrefix(path, headers.Dir+"/"); ok {
-		if s.text, ok = headers.Read(name); !ok {
+		if s.text, ok = headers.Read(p.cfg.Arch, name); !ok {
 			return nil
 		}
 		s.listed = true // Make could not find it.

@@ -35,9 +35,9 @@ const (
 	UInt128
 	Float
 	Double
-	LongDouble
-	Float128
-	Complex // of Elem, which may be an integer type
+	LongDouble // in the x87's format
+	Float128   // also long double, where that is binary128
+	Complex    // of Elem, which may be an integer type
 	Pointer
 	Vector
 	Array

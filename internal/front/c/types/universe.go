@@ -41,9 +41,13 @@ func NewUniverse(model abi.CModel) *Universe {
 	u.LongLong, u.ULongLong = basic(LongLong, "long long", 8, true), basic(ULongLong, "unsigned long long", 8, false)
 	u.Int128, u.UInt128 = basic(Int128, "__int128", 16, true), basic(UInt128, "unsigned __int128", 16, false)
 	u.Float, u.Double = basic(Float, "float", 4, false), basic(Double, "double", 8, false)
-	u.LongDouble, u.Float128 = basic(LongDouble, "long double", 16, false), basic(Float128, "_Float128", 16, false)
+	long := Float128
+	if model.X87 {
+		long = LongDouble
+	}
+	u.LongDouble, u.Float128 = basic(long, "long double", 16, false), basic(Float128, "_Float128", 16, false)
 	u.Float32, u.Float64 = basic(Float, "_Float32", 4, false), basic(Double, "_Float64", 8, false)
-	u.Float32x, u.Float64x = basic(Double, "_Float32x", 8, false), basic(LongDouble, "_Float64x", 16, false)
+	u.Float32x, u.Float64x = basic(Double, "_Float32x", 8, false), basic(long, "_Float64x", 16, false)
 
 	u.Size, u.Ptrdiff, u.VoidPointer = u.ULong, u.Long, PointerTo(u.Void)
 	u.WChar = u.Integer(4, u.Model.WCharSigned)
