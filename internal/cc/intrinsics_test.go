@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/front/c/headers"
 	"github.com/honejit/hone/internal/testenv"
 )
@@ -22,8 +23,8 @@ var (
 
 // intrinsicCalls returns a statement of testdata/intrinsics.c for each function of the headers.
 func intrinsicCalls() string {
-	sse, _ := headers.Read("xmmintrin.h")
-	sse2, _ := headers.Read("emmintrin.h")
+	sse, _ := headers.Read(abi.AMD64, "xmmintrin.h")
+	sse2, _ := headers.Read(abi.AMD64, "emmintrin.h")
 	var calls strings.Builder
 	for _, match := range intrinsicPattern.FindAllStringSubmatch(sse+sse2, -1) {
 		result, name := match[1], match[2]

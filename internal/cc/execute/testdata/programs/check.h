@@ -13,7 +13,7 @@ static NOINLINE void mix(const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) digest = (digest ^ ((const unsigned char *)bytes)[i]) * 1099511628211u + 1;
 }
 
-#define MIX(e) ({ __typeof__(e) mixed = (e); mix((const void *)&mixed, _Generic(mixed, long double: 10, default: sizeof mixed)); })
+#define MIX(e) ({ __typeof__(e) mixed = (e); mix((const void *)&mixed, _Generic(mixed, long double: __LDBL_MANT_DIG__ == 64 ? 10 : 16, default: sizeof mixed)); })
 #define SHOW(name) (printf("%s %llx\n", name, digest), digest = 0)
 
 #define WIDE(high, low) ((unsigned __int128)(high) << 64 | (low))

@@ -5,7 +5,7 @@
 typedef int lanes __attribute__((vector_size(16)));
 
 __attribute__((noinline)) static void clobber(void) {
-    __asm__ volatile("mov x30, #0; mov x19, #0; movi v8.16b, #1" ::: "lr", "x19", "v8");
+    __asm__ volatile("mov x30, #0; mov x19, #0; movi v8.16b, #1" ::: "x30", "x19", "v8");
 }
 
 int main(void) {
