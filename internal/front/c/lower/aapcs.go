@@ -69,6 +69,10 @@ func (a *aapcs) membersOfRecord(t *types.Type) (m members) {
 	return m
 }
 
+func (a *aapcs) byReference(t *types.Type) bool {
+	return t.Size() > abi.AAPCSLargestComposite && a.membersOf(t) == mixed
+}
+
 // registersFor returns the pieces of a value of type t, or reports that it is passed by reference.
 func (a *aapcs) registersFor(t *types.Type) (c crossing, ok bool) {
 	switch m := a.membersOf(t); {
@@ -79,7 +83,7 @@ func (a *aapcs) registersFor(t *types.Type) (c crossing, ok bool) {
 		for i := range m.count {
 			c.addPiece(piece{floatsBySize[m.size], i * m.size, m.size})
 		}
-	case t.Size() > abi.AAPCSLargestComposite:
+	case a.byReference(t):
 		return c, false
 	default:
 		for offset := int64(0); offset < t.Size(); offset += 8 {
@@ -126,7 +130,7 @@ func (a *aapcs) param(s *signer, t *types.Type) crossing {
 	if !ok {
 		s.add(ssa.I64, ssa.Passing{})
 		s.used.Integer++
-		return crossing{pointers: 1, copied: true}
+		return crossing{pointers: 1}
 	}
 	used, filler := &s.used.Vector, ssa.F64
 	if c.pieces[0].typ.IsInt() {

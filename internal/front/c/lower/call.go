@@ -61,6 +61,11 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 	if formOf(t) == formMemory && to.Base == ssa.NoValue {
 		to = l.temporary(t)
 	}
+	for i, arg := range args {
+		if l.signer.convention.byReference(arg.typ) { // before the signature starts, since copying may be a call
+			args[i].value = l.snapshot(arg.typ, arg.value)
+		}
+	}
 	result, operands := l.signer.start(t), l.operands[:0]
 	for i := range int64(result.pointers) {
 		operands = append(operands, l.pointer(l.offset(to, i*l.types.LongDouble.Size())))
@@ -91,10 +96,7 @@ func (l *lowerer) pass(operands []ssa.Value, arg typed) []ssa.Value {
 	for range c.skipped {
 		operands = append(operands, l.Const(l.signer.Params[len(operands)], 0))
 	}
-	switch {
-	case c.copied:
-		return append(operands, l.pointer(l.copyOf(arg.typ, arg.value)))
-	case c.pointers > 0:
+	if c.pointers > 0 {
 		return append(operands, l.pointer(l.inMemory(arg.typ, arg.value)))
 	}
 	return l.disassemble(operands, arg.typ, &c, arg.value)

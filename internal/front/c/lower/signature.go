@@ -17,6 +17,8 @@ type convention interface {
 	// result is called first for each signature, and param for each parameter in turn.
 	result(s *signer, t *types.Type) crossing
 	param(s *signer, t *types.Type) crossing
+	// byReference reports whether an argument is a pointer to a copy that the caller makes.
+	byReference(t *types.Type) bool
 	// unnamed reads an argument of type t through a va_list.
 	unnamed(l *lowerer, t *types.Type, list ssa.Address) value
 }
@@ -39,8 +41,6 @@ type crossing struct {
 	pointers int
 	// skipped counts the parameters in front of it that only use up registers.
 	skipped int
-	// copied says that the pointer is to a copy, which the caller makes.
-	copied bool
 }
 
 func (c *crossing) addPiece(p piece) {

@@ -105,6 +105,8 @@ func (v *systemV) result(s *signer, t *types.Type) (c crossing) {
 	return c
 }
 
+func (*systemV) byReference(*types.Type) bool { return false }
+
 func (v *systemV) param(s *signer, t *types.Type) crossing {
 	// The IR itself puts a scalar on the stack when the registers have run out.
 	if classes := v.classify(t, 0); s.used.Take(classes) || formOf(t) == formScalar {
