@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/honejit/hone/internal/engine"
 )
 
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	_, err := fmt.Printf("hone %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	mode := engine.Choose(engine.GuardPages)
+	_, err := fmt.Printf("hone %s %s %s/%s (%v)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, mode)
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/honejit/hone/internal/front/ir"
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/testenv"
 )
 
 // The functions here are past the reach of the short offsets and distances that instruction sets have.
@@ -22,7 +23,7 @@ import (
 func load(t *testing.T, source string) func(x, y uint64) (uint64, error) {
 	t.Helper()
 	if engine.Choose(engine.Portable) != engine.Portable {
-		t.Skip("native code cannot run here")
+		testenv.Missing(t, "a way to run native code")
 	}
 	unit, err := ir.Read(source)
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 // TestRandomProfiles checks that neither counting nor counts, however false, change what a program does.
 func TestRandomProfiles(t *testing.T) {
 	if engine.Choose(engine.Portable) != engine.Portable {
-		t.Skip("native code cannot run here")
+		testenv.Missing(t, "a way to run native code")
 	}
 	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 600) / 6) {
 		program := irgen.New(seed, irgen.Options{Pointer: hostPointer})

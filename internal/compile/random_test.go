@@ -57,7 +57,7 @@ var variants = []variant{
 // TestRandomPrograms runs every program at -O2 and in one other way, and compares with the interpreter.
 func TestRandomPrograms(t *testing.T) {
 	if !compile.HasBackEnd(abi.Arch(runtime.GOARCH)) || engine.Choose(engine.Portable) != engine.Portable {
-		t.Skip("native code cannot run here")
+		testenv.Missing(t, "a way to run native code")
 	}
 	first := testenv.Count(t, "HONE_FIRST_SEED", 0)
 	count := testenv.Count(t, "HONE_RANDOM_PROGRAMS", 600)

@@ -21,7 +21,7 @@ type Code struct {
 func CanRun() bool { return canRun() }
 
 var canRun = sync.OnceValue(func() bool {
-	if !canEnter {
+	if !canEnter || forbidsUnsignedCode() {
 		return false
 	}
 	code, err := NewCode(nil)

@@ -11,12 +11,29 @@
 // TOP addresses a field of stackTop, given the address of the stack's last byte.
 #define TOP(field, last) (field+1-stackTop__size)(last)
 
+#ifdef GOOS_windows
+// These are explained at stackTop.GoLow. R14 is g, since all code here is portable.
+#define WIDEN_BOUNDS(last) \
+	MOVQ 0(R14), X0                    \
+	MOVQ X0, TOP(stackTop_GoLow, last) \
+	MOVQ $0, 0(R14)                    \
+	BTSQ $62, 8(R14)
+#define RESTORE_BOUNDS(last) \
+	MOVQ TOP(stackTop_GoLow, last), X0 \
+	MOVQ X0, 0(R14)                    \
+	BTRQ $62, 8(R14)
+#else
+#define WIDEN_BOUNDS(last)
+#define RESTORE_BOUNDS(last)
+#endif
+
 // TO_GO switches to Go's stack, and leaves the activation in R8.
 #define TO_GO \
 	MOVQ SP, R8                           \
 	ORQ  $const_stackMask, R8             \
 	MOVQ TOP(stackTop_GoSP, R8), SP       \
 	MOVQ TOP(stackTop_GoFP, R8), BP       \
+	RESTORE_BOUNDS(R8)                    \
 	MOVQ TOP(stackTop_Activation, R8), R8
 
 // TO_GUEST switches to the SP in R9, for the activation in R8.
@@ -26,6 +43,7 @@
 	MOVQ SP, TOP(stackTop_GoSP, R10)       \
 	MOVQ BP, TOP(stackTop_GoFP, R10)       \
 	MOVQ R8, TOP(stackTop_Activation, R10) \
+	WIDEN_BOUNDS(R10)                      \
 	MOVQ R9, SP
 
 // EXIT switches to Go's stack from a routine that has put size bytes on the

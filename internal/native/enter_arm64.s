@@ -10,13 +10,33 @@
 	ORR $const_stackMask, from, to \
 	SUB $(stackTop__size-1), to
 
+#ifdef GOOS_windows
+// These are explained at stackTop.GoLow. R13 and R14 are free wherever they are used.
+#define WIDEN_BOUNDS(top) \
+	LDP  0(g), (R13, R14)         \
+	MOVD R13, stackTop_GoLow(top) \
+	ORR  $(1<<62), R14            \
+	STP  (ZR, R14), 0(g)
+#define FETCH_BOUNDS(top) MOVD stackTop_GoLow(top), R13
+#define RESTORE_BOUNDS \
+	MOVD 8(g), R14     \
+	BIC  $(1<<62), R14 \
+	STP  (R13, R14), 0(g)
+#else
+#define WIDEN_BOUNDS(top)
+#define FETCH_BOUNDS(top)
+#define RESTORE_BOUNDS
+#endif
+
 // TO_GO switches to Go's stack, and leaves the activation in R8.
 #define TO_GO \
 	MOVD RSP, R8                        \
 	FIND_TOP(R8, R8)                    \
+	FETCH_BOUNDS(R8)                    \
 	LDP  stackTop_GoSP(R8), (R10, R29)  \
 	LDP  stackTop_GoLR(R8), (R30, R8)   \
-	MOVD R10, RSP
+	MOVD R10, RSP                       \
+	RESTORE_BOUNDS
 
 // TO_GUEST switches to the SP in R9, for the activation in R8.
 #define TO_GUEST \
@@ -24,6 +44,7 @@
 	MOVD RSP, R11                       \
 	STP  (R11, R29), stackTop_GoSP(R10) \
 	STP  (R30, R8), stackTop_GoLR(R10)  \
+	WIDEN_BOUNDS(R10)                   \
 	MOVD R9, RSP
 
 // EXIT switches to Go's stack from a routine that has put size bytes on the

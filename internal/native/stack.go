@@ -20,8 +20,11 @@ const (
 type stackTop struct {
 	GoSP, GoFP, GoLR uint64 // where Go stopped, in the innermost activation
 	Activation       uint64 // its address
-	_                uint64
-	Routines         [abi.NumRoutines]uint64 // at their abi.Routine.Offset
+	// GoLow is, on Windows, the lower bound of Go's stack. There Go's profiler finds a thread's
+	// goroutine by SP, and crashes if it finds none for a PC in Go's text, as that of a routine is.
+	// So while SP is here, the bounds in g take in every address.
+	GoLow    uint64
+	Routines [abi.NumRoutines]uint64 // at their abi.Routine.Offset
 }
 
 // Stack is a guest stack, laid out as package abi says. Only touched pages take memory.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/engine"
 	"github.com/honejit/hone/internal/testenv"
 	"github.com/honejit/hone/wasm"
 )
@@ -56,6 +57,13 @@ func runFile(t *testing.T, path string, options *wasm.Options) {
 	}
 	if len(report.Failures) > 0 || report.Passed == 0 {
 		t.Errorf("%d passed, %d failed", report.Passed, len(report.Failures))
+	}
+}
+
+// TestNativeCodeRuns keeps the other tests from passing on the interpreter alone.
+func TestNativeCodeRuns(t *testing.T) {
+	if engine.ChooseFor(false, false) == engine.Interpreter {
+		testenv.Missing(t, "a way to run native code")
 	}
 }
 

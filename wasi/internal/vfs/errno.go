@@ -53,11 +53,13 @@ const (
 	ENOTCAPABLE  Errno = 76
 )
 
-// hostErrors is searched in order, so the broad errors of package fs come last.
-var hostErrors = [...]struct {
+type hostError struct {
 	host  error
 	guest Errno
-}{
+}
+
+// hostErrors is searched in order, so the broad errors of package fs come last.
+var hostErrors = [...]hostError{
 	{syscall.ENOENT, ENOENT}, {syscall.EAGAIN, EAGAIN}, {syscall.EEXIST, EEXIST},
 	{syscall.ENOTDIR, ENOTDIR}, {syscall.EISDIR, EISDIR}, {syscall.EINVAL, EINVAL},
 	{syscall.ELOOP, ELOOP}, {syscall.ENOTEMPTY, ENOTEMPTY}, {syscall.EACCES, EACCES},
@@ -80,9 +82,11 @@ func errnoOf(err error) Errno {
 	if err == nil {
 		return OK
 	}
-	for _, known := range hostErrors[:] {
-		if errors.Is(err, known.host) {
-			return known.guest
+	for _, table := range [...][]hostError{ownErrors[:], hostErrors[:]} {
+		for _, known := range table {
+			if errors.Is(err, known.host) {
+				return known.guest
+			}
 		}
 	}
 	return EIO
