@@ -12,16 +12,18 @@
 #define TOP(field, last) (field+1-stackTop__size)(last)
 
 #ifdef GOOS_windows
-// These are explained at stackTop.GoLow. R14 is g, since all code here is portable.
+// These are explained at stackTop.GoLow. R11 and X0 are free wherever they are used.
 #define WIDEN_BOUNDS(last) \
-	MOVQ 0(R14), X0                    \
+	MOVQ (TLS), R11                    \
+	MOVQ 0(R11), X0                    \
 	MOVQ X0, TOP(stackTop_GoLow, last) \
-	MOVQ $0, 0(R14)                    \
-	BTSQ $62, 8(R14)
+	MOVQ $0, 0(R11)                    \
+	BTSQ $62, 8(R11)
 #define RESTORE_BOUNDS(last) \
+	MOVQ (TLS), R11                    \
 	MOVQ TOP(stackTop_GoLow, last), X0 \
-	MOVQ X0, 0(R14)                    \
-	BTRQ $62, 8(R14)
+	MOVQ X0, 0(R11)                    \
+	BTRQ $62, 8(R11)
 #else
 #define WIDEN_BOUNDS(last)
 #define RESTORE_BOUNDS(last)
