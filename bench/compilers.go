@@ -37,9 +37,10 @@ func (o *Options) gcc() (engine, error) {
 	return o.asEngine(c), err
 }
 
+var cFlags = []string{"-O2", "-DNDEBUG", "-ffp-contract=off", "-w", "-Iinclude"}
+
 func cCompiler(name string, command ...string) compiler {
-	flags := []string{"-O2", "-march=x86-64-v3", "-DNDEBUG", "-ffp-contract=off", "-w", "-Iinclude"}
-	return compiler{name: name, command: append(command, flags...), trailer: []string{"-lm"}, input: func(w workload) string { return w.source }}
+	return compiler{name: name, command: slices.Concat(command, slices.Insert(slices.Clone(cFlags), 1, "-march=x86-64-v3")), trailer: []string{"-lm"}, input: func(w workload) string { return w.source }}
 }
 
 func (o *Options) wasmer() (engine, error) {

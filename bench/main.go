@@ -41,6 +41,7 @@ func main() {
 		Instances instancesCommand `cmd:"" help:"Instantiate, call once and close."`
 		WASI      wasiCommand      `cmd:"" help:"Time reads, writes and other WASI calls."`
 		C         cCommand         `cmd:"" help:"Compile and run the C programs, beside gcc."`
+		ARM64     arm64Command     `cmd:"" name:"arm64" help:"Compare C for arm64 with gcc's: its size, and the cycles that a model gives its loops."`
 		Shapes    shapesCommand    `cmd:"" help:"Compile extreme programs at two sizes."`
 		All       allCommand       `cmd:"" help:"Do all of the above. The long runs of tiers and yosys are not repeated."`
 	}
@@ -59,7 +60,7 @@ func (allCommand) Run(o *Options) error {
 	once := *o
 	once.Repetitions = 1
 	return errors.Join(runCommand{}.Run(o), tiersCommand{}.Run(&once), yosysCommand{}.Run(&once), callsCommand{}.Run(o),
-		instancesCommand{}.Run(o), wasiCommand{}.Run(o), cCommand{}.Run(o), shapesCommand{}.Run(o))
+		instancesCommand{}.Run(o), wasiCommand{}.Run(o), cCommand{}.Run(o), arm64Command{}.Run(o), shapesCommand{}.Run(o))
 }
 
 // choose returns those of a command's engines that were asked for.
