@@ -33,6 +33,8 @@ var classNames = map[built.Class]string{
 	built.Float:                   "a float",
 	built.Number:                  "a number",
 	built.Scalar:                  "a number or a bool",
+	built.Comparable:              "a number, a bool or a function",
+	built.Function:                "a function",
 	built.Struct:                  "a struct",
 	built.Pointer:                 "a pointer",
 	built.Sequence:                "a slice or a string",

@@ -87,27 +87,37 @@ func (f *Func) Param(i int) Value {
 
 // Call calls a function of the same module, and returns its result.
 func (f *Func) Call(callee *Func, args ...Value) Value {
-	switch {
-	case !f.check(args...):
+	if !f.check(args...) || !f.checkCallee(callee) {
 		return Value{}
-	case callee == nil || callee.module != f.module:
-		return f.invalid("the callee is not a function of this module")
-	case len(args) != len(callee.fn.Params):
-		return f.invalid("%s takes %d arguments, not %d", callee.fn.IR.Name, len(callee.fn.Params), len(args))
 	}
-	lowered := make([]ssa.Value, 0, 16)
+	lowered, room, ok := f.arguments(callee.fn.IR.Name, callee.fn.Signature, args)
+	if !ok {
+		return Value{}
+	}
+	return f.computed(callee.fn.Result, f.emit.Invoke(&callee.fn, lowered, room))
+}
+
+func (f *Func) checkCallee(callee *Func) bool {
+	return callee != nil && callee.module == f.module || f.module.fail("the callee is not a function of this module")
+}
+
+// arguments checks and reads the arguments of a call, and makes room for a result that is an aggregate.
+func (f *Func) arguments(name string, signature built.Signature, args []Value) (lowered []ssa.Value, room ssa.Value, ok bool) {
+	if len(args) != len(signature.Params) {
+		return nil, room, f.module.fail("%s takes %d arguments, not %d", name, len(signature.Params), len(args))
+	}
+	lowered = make([]ssa.Value, 0, 2*len(args)+1)
 	for i, arg := range args {
-		if want := callee.fn.Params[i]; arg.t != want {
-			return f.invalid("argument %d of %s is %v, not %v", i+1, callee.fn.IR.Name, arg.t, want)
+		if want := signature.Params[i]; arg.t != want {
+			return nil, room, f.module.fail("argument %d of %s is %v, not %v", i+1, name, arg.t, want)
 		}
 		parts := f.snapshot(arg)
 		lowered = append(lowered, parts[:arg.t.NumParts()]...)
 	}
-	room := ssa.NoValue
-	if callee.fn.Result.Is(built.Aggregate) {
-		room = f.newSlot(callee.fn.Result)
+	if signature.Result.Is(built.Aggregate) {
+		room = f.newSlot(signature.Result)
 	}
-	return f.computed(callee.fn.Result, f.emit.Invoke(&callee.fn, lowered, room))
+	return lowered, room, true
 }
 
 // Return returns from the function: with one value, or with none if the result is

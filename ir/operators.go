@@ -125,11 +125,15 @@ func (f *Func) compare(want built.Class, x, y Value, signed, unsigned, float ssa
 	return f.computed(Bool.t, f.emit.Compare(byClass(x.t, signed, unsigned, float), f.read(x)[0], f.read(y)[0]))
 }
 
-// Eq returns x == y of numbers or bools.
-func (f *Func) Eq(x, y Value) Value { return f.compare(built.Scalar, x, y, ssa.Eq, ssa.Eq, ssa.FEq) }
+// Eq returns x == y of numbers, bools or functions.
+func (f *Func) Eq(x, y Value) Value {
+	return f.compare(built.Comparable, x, y, ssa.Eq, ssa.Eq, ssa.FEq)
+}
 
-// Ne returns x != y of numbers or bools.
-func (f *Func) Ne(x, y Value) Value { return f.compare(built.Scalar, x, y, ssa.Ne, ssa.Ne, ssa.FNe) }
+// Ne returns x != y of numbers, bools or functions.
+func (f *Func) Ne(x, y Value) Value {
+	return f.compare(built.Comparable, x, y, ssa.Ne, ssa.Ne, ssa.FNe)
+}
 
 // Lt returns x < y.
 func (f *Func) Lt(x, y Value) Value { return f.compare(built.Number, x, y, ssa.SLt, ssa.ULt, ssa.FLt) }
@@ -143,9 +147,9 @@ func (f *Func) Gt(x, y Value) Value { return f.compare(built.Number, x, y, ssa.S
 // Ge returns x >= y.
 func (f *Func) Ge(x, y Value) Value { return f.compare(built.Number, x, y, ssa.SGe, ssa.UGe, ssa.FGe) }
 
-// Select returns x if the Bool cond is true, and else y. They are numbers or bools, and both are read.
+// Select returns x if the Bool cond is true, and else y. They are numbers, bools or functions, and both are read.
 func (f *Func) Select(cond, x, y Value) Value {
-	if !f.checkOne(built.Boolean, cond) || !f.checkPair(built.Scalar, x, y) {
+	if !f.checkOne(built.Boolean, cond) || !f.checkPair(built.Comparable, x, y) {
 		return Value{}
 	}
 	return f.computed(x.t, f.emit.Select(f.read(cond)[0], f.read(x)[0], f.read(y)[0]))

@@ -16,7 +16,7 @@ type TrapCode uint8
 const (
 	TrapUnreachable       = TrapCode(ssa.TrapUnreachable)  // of ir.Func.Trap
 	TrapOutOfRange        = TrapCode(ssa.TrapMemoryBounds) // of ir.Func.Index and Slice
-	TrapNilPointer        = TrapCode(ssa.TrapNullElement)
+	TrapNilPointer        = TrapCode(ssa.TrapNullElement)  // of ir.Func.Deref and CallValue
 	TrapDivideByZero      = TrapCode(ssa.TrapDivideByZero)
 	TrapIntegerOverflow   = TrapCode(ssa.TrapIntegerOverflow)
 	TrapInvalidConversion = TrapCode(ssa.TrapInvalidConversion) // only in IR text

@@ -48,13 +48,23 @@ func loops() *ir.Module {
 	})
 	f.Return(x)
 
-	// The builder has no indirect calls, so the step is known.
-	step := m.Func("step", ir.Int32, ir.Int32, ir.Int32)
-	step.Return(step.Sub(step.Param(1), step.Param(0)))
-	f = m.Func("fold", ir.Int32, ir.SliceOf(ir.Int32))
+	stepType := ir.FuncOf(ir.Int32, ir.Int32, ir.Int32)
+	plus, minus := m.Func("plus", ir.Int32, ir.Int32, ir.Int32), m.Func("minus", ir.Int32, ir.Int32, ir.Int32)
+	plus.Return(plus.Add(plus.Param(0), plus.Param(1)))
+	minus.Return(minus.Sub(minus.Param(1), minus.Param(0)))
+	fold := m.Func("fold", ir.Int32, ir.SliceOf(ir.Int32), stepType)
+	f = fold
 	total := f.Var(ir.Int32)
-	f.For(f.Const(0), f.Len(f.Param(0)), func(i ir.Value) { f.Set(total, f.Call(step, total, f.Index(f.Param(0), i))) })
+	f.For(f.Const(0), f.Len(f.Param(0)), func(i ir.Value) { f.Set(total, f.CallValue(f.Param(1), total, f.Index(f.Param(0), i))) })
 	f.Return(total)
+
+	// It folds with plus, with minus, or with nil.
+	f = m.Func("fold_by", ir.Int32, ir.SliceOf(ir.Int32), ir.Int)
+	step := f.Var(stepType)
+	for i, choice := range []*ir.Func{plus, minus} {
+		f.If(f.Eq(f.Param(1), f.Const(i)), func() { f.Set(step, f.FuncValue(choice)) })
+	}
+	f.Return(f.Call(fold, f.Param(0), step))
 
 	// No float can lie where an integer does, so the load and the conversion leave the loop.
 	f = m.Func("broadcast_float", ir.Void, ir.SliceOf(ir.Float64), ir.SliceOf(ir.Int64))
@@ -136,7 +146,11 @@ func TestLoopsAgreeWithGo(t *testing.T) {
 		wantEqual(t, must(stirred(ctx, table, 8, seed)), stir(table, 8, seed))
 		wantEqual(t, must(stirred(ctx, nil, 8, seed+1)), stir(nil, 8, seed+1))
 		wantError(t, errorOf(stirred(ctx, nil, 8, seed)), jit.TrapOutOfRange)
-		wantEqual(t, must(must(jit.Func1[[]int32, int32](p, "fold"))(ctx, []int32{1, 10, 100})), 91)
+		fold, items := must(jit.Func2[[]int32, int, int32](p, "fold_by")), []int32{1, 10, 100}
+		wantEqual(t, must(fold(ctx, items, 0)), 111)
+		wantEqual(t, must(fold(ctx, items, 1)), 91)
+		wantEqual(t, must(fold(ctx, nil, 2)), 0)
+		wantError(t, errorOf(fold(ctx, items, 2)), jit.TrapNilPointer)
 		wantEqual(t, must(must(jit.Func1[int, int](p, "local_struct"))(ctx, 6)), -3)
 
 		var floats [3]float64

@@ -30,7 +30,7 @@ func TestLoopsAreOptimized(t *testing.T) {
 		{"scale", nil, counts{"loops_cloned": 1, "loop_checks_removed": 2, rejected: 0}},
 		{"stir", nil, counts{"loops_cloned": 0, rejected: 1}},
 		{"stir", []string{"clone-loops.min-per-call-ratio=0"}, counts{"loops_cloned": 1, rejected: 0}},
-		{"fold", nil, counts{"loops_rotated": 1, "loops_cloned": 0, "checks_removed": 1}},
+		{"fold", nil, counts{"loops_rotated": 1, "checks_removed": 1, "calls_devirtualized": 0}},
 		{"local_struct", nil, counts{"slots_split": 2}},
 		{"broadcast_float", nil, counts{"loops_cloned": 1, "invariants_hoisted": 2}},
 	} {

@@ -17,7 +17,8 @@ const (
 // iteration to the next. Each question takes bounded time.
 type Induction struct {
 	Counters []Counter
-	Strided  []Counter // those that add a value from outside the loop instead, which have no Step
+	Strided  []Counter   // those that add a value from outside the loop instead, which have no Step
+	Steady   []ssa.Value // loads that the user knows to give the same in every iteration
 
 	f     *ssa.Func
 	loops *Loops
@@ -33,6 +34,7 @@ type Counter struct {
 // Find looks for the counters of a loop, which must be reducible.
 func (n *Induction) Find(f *ssa.Func, loops *Loops, loop Loop) {
 	n.f, n.loops, n.loop, n.Counters, n.Strided = f, loops, loop, n.Counters[:0], n.Strided[:0]
+	n.Steady = n.Steady[:0]
 	header := f.Block(loops.Data[loop].Header)
 	for i, param := range header.Params {
 		next := n.carried(header, i)
@@ -84,7 +86,7 @@ func (n *Induction) step(v ssa.Value, depth int) (int64, bool) {
 	var step int64
 	var ok bool
 	switch {
-	case n.IsOutside(v):
+	case n.IsOutside(v), slices.Contains(n.Steady, v):
 		return 0, true
 	case in.Op == ssa.OpParam:
 		if counter := n.CounterOf(v); counter != nil {

@@ -91,7 +91,7 @@ func (c *cloner) isUsual(e ssa.Edge) bool {
 // findChecks guards against every check of a loop that it can, but for those in cold blocks.
 func (c *cloner) findChecks(plan *clonePlan, exit ssa.Block) {
 	f := c.f
-	c.groups = c.groups[:0]
+	test := c.findTargetTest(plan.loop)
 	for _, b := range c.blocksOf(plan.loop) {
 		if f.Block(b).Cold {
 			continue
@@ -99,6 +99,8 @@ func (c *cloner) findChecks(plan *clonePlan, exit ssa.Block) {
 		for _, v := range f.Block(b).Insts {
 			if in := f.Inst(v); in.Op == ssa.OpTrapIf {
 				c.guardCheck(plan, saving{value: v}, analysis.RelationOf(f, in.Args[0], false), true)
+			} else if test != ssa.NoBlock {
+				c.considerSteady(plan, v, test)
 			}
 		}
 		for _, e := range f.Block(b).Succs {
@@ -107,9 +109,17 @@ func (c *cloner) findChecks(plan *clonePlan, exit ssa.Block) {
 			}
 		}
 	}
+	c.requireGroups()
+	if len(c.induction.Steady) > 0 && !c.isSaved(plan, f.Terminator(test)) {
+		c.guards.hopeless = true // the other target may change what was taken for steady
+	}
+}
+
+func (c *cloner) requireGroups() {
 	for _, group := range c.groups {
 		c.guards.requireInBounds(group)
 	}
+	c.groups = c.groups[:0]
 }
 
 // guardCheck has a check left out if it can. A branch that stays in the loop must be invariant.

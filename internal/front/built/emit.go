@@ -5,7 +5,7 @@ import "github.com/honejit/hone/internal/ssa"
 // Address is the IR's type of an address or a length: that of Go's int in this process.
 const Address = ssa.I32 + word/8
 
-// Parts are the IR values that stand for one value: a scalar; a pointer; the start
+// Parts are the IR values that stand for one value: a scalar; a pointer or function; the start
 // and length of a slice or string; or the address of an aggregate that does not change.
 type Parts [2]ssa.Value
 
@@ -134,5 +134,15 @@ func (e *Emitter) Invoke(callee *Func, args []ssa.Value, room ssa.Value) ssa.Val
 	}
 	results := [1]ssa.Value{room}
 	e.Call(callee.Symbol, callee.IR.Signature, args, results[:0])
+	return results[0]
+}
+
+// InvokeValue is Invoke for the function at an address.
+func (e *Emitter) InvokeValue(address ssa.Value, signature Signature, args []ssa.Value, room ssa.Value) ssa.Value {
+	if signature.returnsThroughMemory() {
+		args = append(args, room)
+	}
+	results := [1]ssa.Value{room}
+	e.CallIndirect(address, signature.Lower(), args, results[:0])
 	return results[0]
 }

@@ -25,14 +25,16 @@ const (
 	Pointer
 	Slice
 	Text
+	Function
 
-	Integer   = Signed | Unsigned
-	Number    = Integer | Float
-	Scalar    = Boolean | Number
-	Aggregate = Struct | Array
-	Plain     = Scalar | Aggregate // holds no pointer
-	Sequence  = Slice | Text
-	Any       = Plain | Pointer | Sequence
+	Integer    = Signed | Unsigned
+	Number     = Integer | Float
+	Scalar     = Boolean | Number
+	Aggregate  = Struct | Array
+	Plain      = Scalar | Aggregate // holds no pointer
+	Sequence   = Slice | Text
+	Any        = Plain | Pointer | Sequence | Function
+	Comparable = Scalar | Function
 )
 
 // Type is a Go type without its name, laid out as Go has it. Equal types are the same *Type.
@@ -40,10 +42,11 @@ type Type struct {
 	Name        string // as Go would write it
 	Class       Class
 	Size, Align int32
-	Elem        *Type   // of an array, pointer, slice or string
-	Len         int64   // of an array
-	Fields      []Field // of a struct
-	Problem     string  // if set, why there is no such type
+	Elem        *Type     // of an array, pointer, slice or string
+	Len         int64     // of an array
+	Fields      []Field   // of a struct
+	Signature   Signature // of a function
+	Problem     string    // if set, why there is no such type
 }
 
 // Field is a part of a struct.
@@ -160,6 +163,19 @@ func PointerTo(elem *Type) *Type {
 		return unfit("the target of a pointer", elem)
 	}
 	return intern(&Type{Name: "*" + elem.Name, Class: Pointer, Size: word, Align: word, Elem: elem})
+}
+
+// FuncOf returns the type of a function's address. No Go type has it, so only generated code can make one.
+func FuncOf(s Signature) *Type {
+	if !s.Result.Is(Plain) {
+		return unfit("a result", s.Result)
+	}
+	for _, param := range s.Params {
+		if !param.Is(Any) {
+			return unfit("a parameter", param)
+		}
+	}
+	return intern(&Type{Name: s.String(), Class: Function, Size: word, Align: word, Signature: s})
 }
 
 // ArrayOf returns the type [length]elem.

@@ -58,7 +58,7 @@ func (u Unit) NewTranslator() compile.Translator {
 
 // addPolls puts a poll on every cycle: of blocks, and of calls.
 func addPolls(f *ssa.Func) {
-	calls := slices.ContainsFunc(f.Insts, func(in ssa.Inst) bool { return in.Op == ssa.OpCall })
+	calls := slices.ContainsFunc(f.Insts, func(in ssa.Inst) bool { return in.Op == ssa.OpCall || in.Op == ssa.OpCallIndirect })
 	dominators := f.Dominators()
 	for _, b := range dominators.Order {
 		block := f.Block(b)
