@@ -4,12 +4,13 @@ import "github.com/honejit/hone/internal/ssa"
 
 // Code is a compiled function that has not been linked.
 type Code struct {
-	Bytes  []byte // instructions, then the tables and constants they use
-	Align  int    // a power of two that the function's address must be a multiple of
-	Relocs []Reloc
-	Traps  []TrapSite
-	Frames []FrameStep
-	Unwind []UnwindStep
+	Bytes   []byte // instructions, then the tables and constants they use
+	Align   int    // a power of two that the function's address must be a multiple of
+	Relocs  []Reloc
+	Traps   []TrapSite
+	Frames  []FrameStep
+	Inlined []InlineStep
+	Unwind  []UnwindStep
 	// DataOffset is where the instructions end.
 	DataOffset uint32
 	// HasAssembly says that inline assembly is missing from Bytes. Only a listing has it.
@@ -59,3 +60,14 @@ type TrapSite struct {
 type FrameStep struct {
 	Offset, Depth uint32
 }
+
+// InlineStep lets a backtrace name the calls that were inlined. The steps with one
+// Offset list the callees that the code belongs to from there until the next
+// steps, the innermost last. They begin with OwnCode, for the function itself.
+type InlineStep struct {
+	Offset uint32
+	Callee ssa.Symbol
+}
+
+// OwnCode is the Callee of the first [InlineStep] at an offset.
+const OwnCode = ^ssa.Symbol(0)

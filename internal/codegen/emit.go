@@ -33,14 +33,18 @@ type Emitter struct {
 	code   Code
 	block  *mach.Block // the one being emitted
 
-	trapLabels  [ssa.NumTrapCodes]Label
-	constLabels []Label // by index into Func.Consts
-	loopEnds    []Label // by loop, once its padding is placed
+	site        ssa.CallSite // that the code being emitted is part of
+	trapLabels  []trapLabels // by CallSite
+	constLabels []Label      // by index into Func.Consts
+	loopEnds    []Label      // by loop, once its padding is placed
 	tables      []jumpTable
 	polls       []pollPath
 	noRoom      Label
 	steps       []debuginfo.Step
 }
+
+// trapLabels has the stubs for the traps of a function's own code, or of one inlined call.
+type trapLabels [ssa.NumTrapCodes]Label
 
 // pollPath is the rare way from a poll to Go and back.
 type pollPath struct{ yield, resume Label }
@@ -56,11 +60,14 @@ const RefTableEntry RefKind = 0
 // Emit lays out and encodes f. The result is overwritten by the next call.
 func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings tuning.Settings) (*Code, error) {
 	e.source, e.Func, e.target, e.Frame = source, f, target, newFrame(f)
-	e.code = Code{Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0], Frames: e.code.Frames[:0], Unwind: e.code.Unwind[:0]}
+	e.code = Code{
+		Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0],
+		Frames: e.code.Frames[:0], Inlined: e.code.Inlined[:0], Unwind: e.code.Unwind[:0],
+	}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
 	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0
-	clear(e.trapLabels[:])
+	e.site, e.trapLabels = ssa.NotInlined, dense.Zeroed(e.trapLabels, 1+len(source.InlinedCalls))
 	e.layout.arrange(f)
 	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
 
@@ -117,6 +124,7 @@ func (e *Emitter) emitBlock(b int32, next Label) {
 	for i := block.Insts.Start; i < block.Insts.End; i++ {
 		in := &f.Insts[i]
 		e.Listing.at(in.Pos)
+		e.attribute(in)
 		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
 			e.step(debuginfo.BlockMove, block.Moves.End-int32(len(moves)))
 			e.target.Move(e, moves[0], e.flagsAreLive(i))
@@ -188,8 +196,8 @@ func (e *Emitter) Successor(i int) Label {
 	return Label(e.layout.destination(e.block.Succs.Start + int32(i)))
 }
 
-// TrapLabel returns the label of the function's one stub for a trap, which expects the whole frame.
-func (e *Emitter) TrapLabel(code ssa.TrapCode) Label { return e.labelIn(&e.trapLabels[code]) }
+// TrapLabel returns the label of the stub for a trap, which expects the whole frame. Each inlined call has its own.
+func (e *Emitter) TrapLabel(code ssa.TrapCode) Label { return e.labelIn(&e.trapLabels[e.site][code]) }
 
 // NoRoomLabel returns the label of the trap for a huge frame that does not fit, which expects none of the frame.
 func (e *Emitter) NoRoomLabel() Label { return e.labelIn(&e.noRoom) }
@@ -271,12 +279,16 @@ func (e *Emitter) Depth() int { return int(e.code.Frames[len(e.code.Frames)-1].D
 
 // emitStubs appends the rare paths that traps and polls branch to.
 func (e *Emitter) emitStubs() {
-	for code, label := range e.trapLabels {
-		if label != 0 {
-			e.Bind(label)
-			e.EmitTrap(ssa.TrapCode(code))
+	for site := range e.trapLabels {
+		for code, label := range &e.trapLabels[site] {
+			if label != 0 {
+				e.enterSite(ssa.CallSite(site))
+				e.Bind(label)
+				e.EmitTrap(ssa.TrapCode(code))
+			}
 		}
 	}
+	e.enterSite(ssa.NotInlined)
 	for _, poll := range e.polls {
 		e.Bind(poll.yield)
 		e.target.Yield(e)
@@ -341,6 +353,10 @@ func (e *Emitter) finish() (code *Code, err error) {
 	}
 	offsets = e.offsets()
 	code.DataOffset = offsets.final(code.DataOffset)
+	offsets = e.offsets()
+	for i := range code.Inlined {
+		code.Inlined[i].Offset = offsets.final(code.Inlined[i].Offset)
+	}
 	e.finishUnwind()
 	e.Listing.finish(e.offsets(), code.Bytes)
 	// A step at the very end would be taken for the next function's first.

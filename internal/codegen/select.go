@@ -334,7 +334,8 @@ func (s *Selector) CanSinkCompared(v, compare ssa.Value) bool {
 
 func (s *Selector) isMovableLoad(v ssa.Value) bool {
 	in := s.Func.Inst(v)
-	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 && !s.values[v].needed && s.values[v].epoch == s.values[s.root].epoch
+	return in.Op.Info().Form == ssa.FormLoad && in.Flags&ssa.FlagVolatile == 0 && !s.values[v].needed && s.values[v].epoch == s.values[s.root].epoch &&
+		(!in.MayTrap() || siteOf(s.Func, v) == siteOf(s.Func, s.root)) // or a backtrace would name the wrong function
 }
 
 // Sink says that the current root performs the load v.

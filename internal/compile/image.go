@@ -9,8 +9,9 @@ type Image struct {
 	Funcs []Span // by symbol, which is also the order in Text
 
 	// Offsets in these tables count from the start of Text, and ascend.
-	Traps  []codegen.TrapSite
-	Frames []codegen.FrameStep
+	Traps   []codegen.TrapSite
+	Frames  []codegen.FrameStep
+	Inlined []codegen.InlineStep
 }
 
 // Span is where a function lies in Text. Its entry point is Start.

@@ -10,12 +10,17 @@ var foldSplitKnob = tuning.NewSwitch("fold-split", true, "Fold the scalar code t
 
 // These passes run only for a CPU that lacks something.
 var (
-	splitVectors     = &pass{name: "split-vectors", run: (*worker).splitVectors, serves: legalize.Vectors}
-	splitInt64       = &pass{name: "split-int64", run: (*worker).splitInt64, serves: legalize.Int64}
-	foldSplit        = &pass{name: foldSplitKnob.Name, run: (*worker).foldSplit, serves: legalize.Vectors | legalize.Int64, knob: &foldSplitKnob}
-	expandOperations = &pass{name: "expand-operations", run: (*worker).expandOperations, serves: legalize.Operations}
-	addIndexes       = &pass{name: "add-indexes", run: (*worker).addIndexes, serves: legalize.Indexes}
+	splitVectors     = &pass{name: "split-vectors", run: (*worker).splitVectors, wanted: lacking(legalize.Vectors)}
+	splitInt64       = &pass{name: "split-int64", run: (*worker).splitInt64, wanted: lacking(legalize.Int64)}
+	foldSplit        = &pass{name: foldSplitKnob.Name, run: (*worker).foldSplit, wanted: lacking(legalize.Vectors | legalize.Int64), knob: &foldSplitKnob}
+	expandOperations = &pass{name: "expand-operations", run: (*worker).expandOperations, wanted: lacking(legalize.Operations)}
+	addIndexes       = &pass{name: "add-indexes", run: (*worker).addIndexes, wanted: lacking(legalize.Indexes)}
 )
+
+// lacking limits a pass to the CPUs that lack any of some things.
+func lacking(things legalize.Lacks) func(*worker) bool {
+	return func(w *worker) bool { return things&w.legalizer.Lacks() != 0 }
+}
 
 func (w *worker) splitVectors() error {
 	w.wasSplit = w.legalizer.SplitVectors(&w.ir) || w.wasSplit

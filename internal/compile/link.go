@@ -10,18 +10,19 @@ import (
 
 // codeStore keeps a worker's results in a few large blocks.
 type codeStore struct {
-	bytes  dense.Arena[byte]
-	relocs dense.Arena[codegen.Reloc]
-	traps  dense.Arena[codegen.TrapSite]
-	frames dense.Arena[codegen.FrameStep]
-	unwind dense.Arena[codegen.UnwindStep]
+	bytes   dense.Arena[byte]
+	relocs  dense.Arena[codegen.Reloc]
+	traps   dense.Arena[codegen.TrapSite]
+	frames  dense.Arena[codegen.FrameStep]
+	inlined dense.Arena[codegen.InlineStep]
+	unwind  dense.Arena[codegen.UnwindStep]
 }
 
 func (s *codeStore) keep(code *codegen.Code) codegen.Code {
 	return codegen.Code{
 		Bytes: s.bytes.Clone(code.Bytes), Align: code.Align,
 		Relocs: s.relocs.Clone(code.Relocs), Traps: s.traps.Clone(code.Traps), Frames: s.frames.Clone(code.Frames),
-		Unwind: s.unwind.Clone(code.Unwind), DataOffset: code.DataOffset, HasAssembly: code.HasAssembly,
+		Inlined: s.inlined.Clone(code.Inlined), Unwind: s.unwind.Clone(code.Unwind), DataOffset: code.DataOffset, HasAssembly: code.HasAssembly,
 	}
 }
 
@@ -59,6 +60,10 @@ func link(functions []codegen.Code, encoding codegen.Encoding) (*Image, error) {
 		for _, step := range code.Frames {
 			step.Offset += start
 			image.Frames = append(image.Frames, step)
+		}
+		for _, step := range code.Inlined {
+			step.Offset += start
+			image.Inlined = append(image.Inlined, step)
 		}
 	}
 	return image, nil

@@ -33,8 +33,8 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 	lowest.Store(int64(len(order)))
 	run := func() {
 		var w *worker
-		if library == nil && work < workPerWorker {
-			w = borrowWorker(unit, options)
+		if work < workPerWorker {
+			w = borrowWorker(unit, options, library)
 			defer w.giveBack()
 		} else {
 			w = new(worker)

@@ -3,7 +3,6 @@ package compile
 import (
 	"slices"
 
-	"github.com/honejit/hone/internal/legalize"
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -17,10 +16,8 @@ type pass struct {
 	knob *tuning.Switch
 	// yields says what the pass leaves behind, and so how to check and show it.
 	yields stage
-	// modular marks a pass that only a [Modular] unit has work for.
-	modular bool
-	// serves, unless it is empty, limits a pass to the CPUs that lack any of that.
-	serves legalize.Lacks
+	// wanted, if set, says whether a worker's unit can have work for the pass.
+	wanted func(*worker) bool
 }
 
 type stage uint8
@@ -45,21 +42,29 @@ func optional(name string, run func(*opt.Context), help string) *pass {
 	return p
 }
 
+// modular marks a pass that only a [Modular] unit has work for.
 func modular(p *pass) *pass {
-	p.modular = true
+	p.wanted = func(w *worker) bool {
+		_, is := w.unit.(Modular)
+		return is
+	}
 	return p
 }
 
-func (w *worker) needs(p *pass) bool {
-	return (!p.modular || w.library != nil) && (p.serves == 0 || p.serves&w.legalizer.Lacks() != 0)
+// inlining marks a pass that has no work unless calls can be inlined.
+func inlining(p *pass) *pass {
+	p.wanted = func(w *worker) bool { return w.library != nil }
+	return p
 }
+
+func (w *worker) needs(p *pass) bool { return p.wanted == nil || p.wanted(w) }
 
 var (
 	translate          = &pass{name: "translate", run: (*worker).translateFunc}
 	buildSSA           = required("build-ssa", opt.BuildSSA)
 	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
 	inlineRequired     = modular(required("inline-required", opt.InlineRequired))
-	inline             = modular(optional("inline", opt.Inline, "Replace calls by the code of their callees"))
+	inline             = inlining(optional("inline", opt.Inline, "Replace calls by the code of their callees"))
 	inlineAgain        = modular(optional("inline-again", opt.InlineAgain, "Inline the calls that folding has made direct"))
 	splitAggregates    = optional("split-aggregates", opt.SplitAggregates, "Replace stack slots whose address does not escape by SSA values")
 	splitAgain         = modular(optional("split-again", opt.SplitAggregates, "Split the slots whose indexes folding has made constant"))

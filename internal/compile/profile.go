@@ -17,6 +17,8 @@ func (w *worker) translateFunc() error {
 		return err
 	}
 	switch {
+	case w.rewrite != nil:
+		w.rewrite(&w.ir)
 	case w.options.Counters != nil:
 		shape := profile.ShapeOf(&w.ir)
 		if place, wanted := w.options.Counters(w.symbol, shape); wanted {

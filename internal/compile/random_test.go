@@ -24,6 +24,9 @@ type randomUnit struct{ *irgen.Program }
 
 func (u randomUnit) NewTranslator() compile.Translator { return u.Build }
 
+// InlinedSize has calls of most functions inlined, and some in each other.
+func (u randomUnit) InlinedSize(symbol ssa.Symbol) int { return int(symbol*7) % 5 }
+
 type randomHost struct{}
 
 func (randomHost) Dispatch(_ *engine.Call, x, y, z uint64) (uint64, error) {
@@ -45,6 +48,7 @@ var variants = []variant{
 	{level: compile.Quick},
 	{level: compile.Quick, baseline: true},
 	{level: compile.O2, baseline: true},
+	{level: compile.O2, settings: []string{"inline.size-limit=1000"}},
 	{level: compile.O0, baseline: true, settings: []string{"allocate.registers=4"}},
 	{level: compile.O2, settings: []string{"allocate.registers=2"}},
 	{level: compile.O2, settings: []string{"allocate.spill-all=true"}},

@@ -12,39 +12,39 @@ import (
 // rank chooses the candidates for inlining, and orders the functions. Of those
 // that call each other in a circle, the ones that must be inlined come first,
 // and then the smaller ones, so that a recursion is cut at its largest function.
-func (l *library) rank() {
-	for i := range l.funcs {
-		for _, symbol := range l.funcs[i].named {
-			l.funcs[symbol].mentions++
+func (s *survey) rank() {
+	for i := range s.funcs {
+		for _, symbol := range s.funcs[i].named {
+			s.funcs[symbol].mentions++
 		}
 	}
-	order := make([]ssa.Symbol, len(l.funcs))
-	insists := func(symbol ssa.Symbol) bool { return l.has(symbol, ssa.AlwaysInline) }
-	for symbol := range ssa.Symbol(len(l.funcs)) {
-		entry := &l.funcs[symbol]
-		worthIt := l.level != O0 && (entry.size <= opt.MaxCalleeSize || l.isCalledOnce(symbol))
-		entry.candidate = (worthIt || insists(symbol)) && l.isReliable(symbol) && !l.has(symbol, ssa.NeverInline)
+	order := make([]ssa.Symbol, len(s.funcs))
+	insists := func(symbol ssa.Symbol) bool { return s.has(symbol, ssa.AlwaysInline) }
+	for symbol := range ssa.Symbol(len(s.funcs)) {
+		entry := &s.funcs[symbol]
+		worthIt := s.level != O0 && (entry.size <= opt.MaxCalleeSize || s.isCalledOnce(symbol))
+		entry.candidate = (worthIt || insists(symbol)) && s.isReliable(symbol) && !s.has(symbol, ssa.NeverInline)
 		order[symbol] = symbol
 	}
-	circle := l.components(func(symbol ssa.Symbol) bool { return l.funcs[symbol].candidate })
-	within := l.components(insists)
-	for symbol := range ssa.Symbol(len(l.funcs)) {
+	circle := s.components(func(symbol ssa.Symbol) bool { return s.funcs[symbol].candidate })
+	within := s.components(insists)
+	for symbol := range ssa.Symbol(len(s.funcs)) {
 		if !insists(symbol) {
-			within[symbol] = len(l.funcs) + 1 + l.funcs[symbol].size
+			within[symbol] = len(s.funcs) + 1 + s.funcs[symbol].size
 		}
 	}
 	slices.SortFunc(order, func(a, b ssa.Symbol) int {
 		return cmp.Or(cmp.Compare(circle[a], circle[b]), cmp.Compare(within[a], within[b]), cmp.Compare(a, b))
 	})
 	for rank, symbol := range order {
-		l.funcs[symbol].rank = rank
+		s.funcs[symbol].rank = rank
 	}
 }
 
 // components numbers the strongly connected components of the graph of calls
 // of some functions, from 1 and callees first, by Tarjan's algorithm.
-func (l *library) components(counts func(callee ssa.Symbol) bool) []int {
-	component, depth := make([]int, len(l.funcs)), make([]int, len(l.funcs))
+func (s *survey) components(counts func(callee ssa.Symbol) bool) []int {
+	component, depth := make([]int, len(s.funcs)), make([]int, len(s.funcs))
 	var stack []ssa.Symbol
 	var visit func(ssa.Symbol) (lowest int)
 	found := 0
@@ -55,7 +55,7 @@ func (l *library) components(counts func(callee ssa.Symbol) bool) []int {
 		stack = append(stack, symbol)
 		depth[symbol] = len(stack)
 		lowest := len(stack)
-		for _, callee := range l.funcs[symbol].named {
+		for _, callee := range s.funcs[symbol].named {
 			if component[callee] == 0 && counts(callee) {
 				lowest = min(lowest, visit(callee))
 			}
@@ -67,7 +67,7 @@ func (l *library) components(counts func(callee ssa.Symbol) bool) []int {
 		}
 		return lowest
 	}
-	for symbol := range ssa.Symbol(len(l.funcs)) {
+	for symbol := range ssa.Symbol(len(s.funcs)) {
 		visit(symbol)
 	}
 	return component

@@ -20,3 +20,11 @@ func (c *Compiler) Compile(symbol ssa.Symbol) (*codegen.Code, error) {
 	err := c.w.compile(symbol, false, nil)
 	return c.w.code, err
 }
+
+// CompileRewritten is Compile for what rewrite makes of the front end's function. The options'
+// counters and counts are not applied to it, but they are to the callees that it inlines.
+func (c *Compiler) CompileRewritten(symbol ssa.Symbol, rewrite func(*ssa.Func)) (*codegen.Code, error) {
+	c.w.rewrite = rewrite
+	defer func() { c.w.rewrite = nil }()
+	return c.Compile(symbol)
+}

@@ -5,16 +5,15 @@ import "sync"
 // spareWorkers keeps the storage of small compilations, whose time would otherwise go to growing it.
 var spareWorkers sync.Pool
 
-// borrowWorker returns a worker for a small unit that has no library.
-func borrowWorker(unit Unit, options *Options) *worker {
+// borrowWorker returns a worker for a small unit.
+func borrowWorker(unit Unit, options *Options, library *library) *worker {
 	w, _ := spareWorkers.Get().(*worker)
 	if w == nil || w.options.Platform != options.Platform {
 		w = new(worker)
-		w.reset(unit, options, nil)
-		return w
+		w.reset(unit, options, library)
+	} else {
+		w.assign(unit, options, library)
 	}
-	w.unit, w.options, w.translate, w.context.Settings = unit, options, unit.NewTranslator(), options.Settings
-	w.legalizer.Configure(options.Settings)
 	return w
 }
 

@@ -23,7 +23,9 @@ type worker struct {
 	unit      Unit
 	options   *Options
 	library   *library // nil if nothing is to be inlined
+	shelf     shelf
 	translate Translator
+	rewrite   func(*ssa.Func) // if set, it is given what translate has made
 	target    codegen.Target
 
 	symbol  ssa.Symbol
@@ -48,15 +50,22 @@ type worker struct {
 }
 
 func (w *worker) reset(unit Unit, options *Options, library *library) {
-	*w = worker{unit: unit, options: options, library: library, translate: unit.NewTranslator()}
+	*w = worker{shelf: shelf{isHelper: w.shelf.isHelper}}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.legalizer = legalize.New(w.target.Lacks(), &w.record)
-	w.legalizer.Configure(options.Settings)
-	w.context = opt.Context{Func: &w.ir, Settings: options.Settings, Record: &w.record, Addressing: addressingOf(options.Platform.Arch)}
-	if library != nil {
-		w.context.Library = &shelf{library: library, w: w}
-	}
+	w.context = opt.Context{Func: &w.ir, Record: &w.record, Addressing: addressingOf(options.Platform.Arch)}
+	w.assign(unit, options, library)
 	w.record.Reset()
+}
+
+// assign gives the worker a unit.
+func (w *worker) assign(unit Unit, options *Options, library *library) {
+	w.unit, w.options, w.library, w.translate = unit, options, library, unit.NewTranslator()
+	w.context.Settings, w.context.Library, w.shelf.w = options.Settings, nil, w
+	w.legalizer.Configure(options.Settings)
+	if library != nil {
+		w.context.Library = &w.shelf
+	}
 }
 
 // InternalError is a fault in the compiler, rather than in its input.

@@ -49,16 +49,26 @@ func (c *code) pieceAt(address uint64) (p piece, found bool) {
 		return c.lazy.pieceAt(offset)
 	}
 	symbol := lastAtOrBefore(c.image.Funcs, offset, func(s compile.Span) uint32 { return s.Start })
-	return piece{symbol: ssa.Symbol(symbol), traps: c.image.Traps, frames: c.image.Frames}, symbol >= 0
+	return piece{symbol: ssa.Symbol(symbol), traps: c.image.Traps, frames: c.image.Frames, inlined: c.image.Inlined}, symbol >= 0
 }
 
-// nameAt returns the name of the function that holds an address of c. A
-// continuation has none, since the frame that it continues stands for it.
-func (c *code) nameAt(address uint64) string {
-	if p, found := c.pieceAt(address); found && !p.continues {
-		return c.name(p.symbol)
+// appendNames appends the functions that an address of c is in: those that were inlined there, the innermost
+// first, and then the one that holds it. A continuation is left out, since the frame that it continues stands for it.
+func (c *code) appendNames(names []string, address uint64) []string {
+	p, found := c.pieceAt(address)
+	add := func(symbol ssa.Symbol) {
+		if name := c.name(symbol); name != "" {
+			names = append(names, name)
+		}
 	}
-	return ""
+	i := lastAtOrBefore(p.inlined, address-c.start-uint64(p.Start), func(s codegen.InlineStep) uint32 { return s.Offset })
+	for ; i >= 0 && p.inlined[i].Callee != codegen.OwnCode; i-- {
+		add(p.inlined[i].Callee)
+	}
+	if found && !p.continues {
+		add(p.symbol)
+	}
+	return names
 }
 
 // trapAt returns the trap that is recorded for an address of c.

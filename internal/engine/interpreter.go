@@ -125,7 +125,7 @@ func functionNames(addresses []uint64, limit int) (names []string) {
 			break
 		}
 		if holder := codeAt(address); holder != nil {
-			names = appendName(names, holder, address)
+			names = holder.appendNames(names, address)
 		}
 	}
 	return names

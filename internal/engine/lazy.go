@@ -35,7 +35,8 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 	l := &lazyCode{first: make([]job, unit.NumFuncs())}
 	l.init(heap, unit, compile.EncodingOf(options.Platform))
 	if tiersKnob.On(options.Settings) && options.Level == compile.O2 {
-		l.tiers, options.Counts = newTiers(unit, options), l.counts
+		options.Counts = l.counts
+		l.tiers = newTiers(unit, options)
 	}
 	l.compilers.New = func() any { return compile.NewCompiler(unit, options) }
 	c := &code{start: heap.Address(), name: unit.Name, lazy: l}

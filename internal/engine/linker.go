@@ -55,6 +55,7 @@ type piece struct {
 	continues bool // it is a continuation
 	traps     []codegen.TrapSite
 	frames    []codegen.FrameStep
+	inlined   []codegen.InlineStep
 }
 
 // stubFrames describes a stub, which has only the return address on the stack.
@@ -122,7 +123,7 @@ func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, continues bool) (i
 		l.encoding.Patch(text[reloc.Offset:], reloc.Kind, to-reference) // all of a heap is in reach
 	}
 	span := compile.Span{Start: uint32(start), End: uint32(start + len(text))}
-	l.pieces = append(l.pieces, piece{span, symbol, continues, slices.Clone(code.Traps), slices.Clone(code.Frames)})
+	l.pieces = append(l.pieces, piece{span, symbol, continues, slices.Clone(code.Traps), slices.Clone(code.Frames), slices.Clone(code.Inlined)})
 	if l.perfMap {
 		// The map took its first write, and a call must not fail for want of a name.
 		_ = writePerfMap(appendPerfLine(nil, l.start, span, l.name(symbol)))

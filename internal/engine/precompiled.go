@@ -74,10 +74,11 @@ func (f *Precompiled) load(mode Mode, name Namer, install func([]byte) (*native.
 	}
 	code := f.parts.Code
 	image := compile.Image{
-		Text:   code.Text,
-		Funcs:  native.Table[compile.Span](code.Funcs),
-		Traps:  native.Table[codegen.TrapSite](code.Traps),
-		Frames: native.Table[codegen.FrameStep](code.Frames),
+		Text:    code.Text,
+		Funcs:   native.Table[compile.Span](code.Funcs),
+		Traps:   native.Table[codegen.TrapSite](code.Traps),
+		Frames:  native.Table[codegen.FrameStep](code.Frames),
+		Inlined: native.Table[codegen.InlineStep](code.Inlined),
 	}
 	return load(image, mode, name, install, f.file)
 }

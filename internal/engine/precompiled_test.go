@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/native/handmade"
 	"github.com/honejit/hone/internal/object/precompiled"
@@ -36,7 +37,7 @@ func TestPrecompiledRuns(t *testing.T) {
 	}
 	runtime.GC() // only the programs hold the files now
 	runtime.GC()
-	image.Text = nil
+	image.Text, image.Inlined = nil, []codegen.InlineStep{}
 	for _, g := range guests {
 		if got := g.code.Load().image; !reflect.DeepEqual(got, *image) {
 			t.Errorf("the tables are %v, want %v", got, *image)

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/profile"
@@ -21,6 +22,7 @@ var (
 
 // tiers is the state of a program whose functions start in a first tier.
 type tiers struct {
+	unit       compile.Unit
 	threshold  int
 	background bool
 	funcs      []atomic.Pointer[tieredFunc] // by symbol; nil before the first call
@@ -67,49 +69,36 @@ const maxRequests = 8
 // overdue counts a request, and reports whether whoever made it should do the job.
 func (j *job) overdue() bool { return !j.started.Load() && j.asked.Add(1) > maxRequests }
 
-// rewritingCompiler compiles functions after passing them through its rewrite. It is its own unit.
+// rewritingCompiler is a compiler with what it takes to rewrite functions.
 type rewritingCompiler struct {
-	compile.Unit
-	compiler     *compile.Compiler
+	*compile.Compiler
 	rewriter     tier.Rewriter
 	instrumenter profile.Instrumenter
-	rewrite      func(*ssa.Func)
 }
 
-func newRewritingCompiler(unit compile.Unit, options compile.Options) *rewritingCompiler {
-	c := &rewritingCompiler{Unit: unit}
-	c.compiler = compile.NewCompiler(c, options)
-	return c
-}
-
-func (c *rewritingCompiler) NewTranslator() compile.Translator {
-	translate := c.Unit.NewTranslator()
-	return func(symbol ssa.Symbol, f *ssa.Func) error {
-		err := translate(symbol, f)
-		if err == nil {
-			c.rewriter.Prepare(f)
-			c.rewrite(f)
-		}
-		return err
-	}
+func (c *rewritingCompiler) compile(symbol ssa.Symbol, rewrite func(*ssa.Func)) (*codegen.Code, error) {
+	return c.CompileRewritten(symbol, func(f *ssa.Func) {
+		c.rewriter.Prepare(f)
+		rewrite(f)
+	})
 }
 
 func newTiers(unit compile.Unit, options compile.Options) *tiers {
 	t := &tiers{
-		threshold: thresholdKnob.Value(options.Settings), background: backgroundKnob.On(options.Settings),
+		unit: unit, threshold: thresholdKnob.Value(options.Settings), background: backgroundKnob.On(options.Settings),
 		funcs: make([]atomic.Pointer[tieredFunc], unit.NumFuncs()),
 	}
 	quick := options
 	quick.Level = compile.Quick
-	t.quick.New = func() any { return newRewritingCompiler(unit, quick) }
-	t.continuing.New = func() any { return newRewritingCompiler(unit, options) }
+	t.quick.New = func() any { return &rewritingCompiler{Compiler: compile.NewCompiler(unit, quick)} }
+	t.continuing.New = func() any { return &rewritingCompiler{Compiler: compile.NewCompiler(unit, options)} }
 	return t
 }
 
 // thresholdFor grows with the size of a function, as the cost of optimizing it does.
-func (t *tiers) thresholdFor(size int) uint32 {
+func (t *tiers) thresholdFor(symbol ssa.Symbol) uint32 {
 	const fixedCost = 128
-	return uint32(min(int64(t.threshold)*int64(size+fixedCost)>>10, math.MaxInt32))
+	return uint32(min(int64(t.threshold)*int64(t.unit.Size(symbol)+fixedCost)>>10, math.MaxInt32))
 }
 
 // compileFirstTier installs a function's first tier.
@@ -117,19 +106,21 @@ func (l *lazyCode) compileFirstTier(symbol ssa.Symbol) error {
 	t := l.tiers
 	c := t.quick.Get().(*rewritingCompiler)
 	defer t.quick.Put(c)
-	c.rewrite = func(f *ssa.Func) {
+	code, err := c.compile(symbol, func(f *ssa.Func) {
 		shape := profile.ShapeOf(f)
 		words := native.NewBlock(8 * (1 + shape.Words()))
 		t.funcs[symbol].Store(&tieredFunc{shape: shape, words: words})
 		c.instrumenter.Instrument(f, shape, profile.Place{Address: words.Address() + 8})
-		c.rewriter.First(tier.Trigger{Self: symbol, Heat: words.Address(), Threshold: t.thresholdFor(c.Size(symbol))})
-	}
-	code, err := c.compiler.Compile(symbol)
+		c.rewriter.First(tier.Trigger{Self: symbol, Heat: words.Address(), Threshold: t.thresholdFor(symbol)})
+	})
 	if err != nil {
 		return err
 	}
 	return l.define(symbol, code, false)
 }
+
+// expectedFuture is how many times as often as so far a function that has become hot is taken to be called in all.
+const expectedFuture = 64
 
 // counts returns what a function's first tier has done so far, or nil.
 func (l *lazyCode) counts(symbol ssa.Symbol) *profile.Counts {
@@ -137,18 +128,19 @@ func (l *lazyCode) counts(symbol ssa.Symbol) *profile.Counts {
 	if f == nil {
 		return nil
 	}
-	return f.shape.Read(f.words.Words()[1:], l.symbolAt)
+	counts := f.shape.Read(f.words.Words()[1:], l.symbolAt)
+	counts.Entries *= expectedFuture
+	return counts
 }
 
 // compileContinuation installs the rest of a function from a loop's header on, and returns its address.
 func (l *lazyCode) compileContinuation(symbol ssa.Symbol, header ssa.Block) (uint64, error) {
 	c := l.tiers.continuing.Get().(*rewritingCompiler)
 	defer l.tiers.continuing.Put(c)
-	c.rewrite = func(f *ssa.Func) {
+	code, err := c.compile(symbol, func(f *ssa.Func) {
 		profile.Apply(f, l.counts(symbol))
 		c.rewriter.Continuation(symbol, header)
-	}
-	code, err := c.compiler.Compile(symbol)
+	})
 	if err != nil {
 		return 0, err
 	}

@@ -104,21 +104,14 @@ func walk(names []string, limit int, stack *native.Stack, pc, sp uint64) []strin
 		if holder == nil {
 			break // the entry routine
 		}
-		names = appendName(names, holder, pc)
+		names = holder.appendNames(names, pc)
 		depth := holder.depthAt(pc)
 		if sp += depth; depth == 0 || !stack.Holds(sp-native.PointerSize) {
 			break // the return address was in the link register, which the way out has used
 		}
 		pc = uint64(*native.Variable[uintptr](sp - native.PointerSize)) - 1
 	}
-	return names
-}
-
-func appendName(names []string, holder *code, address uint64) []string {
-	if name := holder.nameAt(address); name != "" {
-		return append(names, name)
-	}
-	return names
+	return names[:min(len(names), limit)]
 }
 
 // DescribeTrap returns the reason for a trap, and then its backtrace, one function a line.

@@ -10,10 +10,11 @@ import (
 )
 
 var (
-	smallLimit  = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller")
-	hotLimit    = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
-	busyLimit   = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
-	growthLimit = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
+	smallLimit      = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller")
+	hotLimit        = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
+	guessedHotLimit = tuning.NewNumber("inline.module-hot-size-limit", 64, "the same, in a WebAssembly or built module, whose producer may have inlined already")
+	busyLimit       = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
+	growthLimit     = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
 
 	callsInlined       = tuning.NewMetric("calls_inlined", "calls replaced by the callee's code")
 	callsNotInlined    = tuning.NewMetric("calls_rejected_for_size", "calls kept because the callee, or the caller, is too large")
@@ -76,25 +77,36 @@ const (
 
 // Library gives a function the callees that it may look into.
 type Library interface {
-	// Name returns the name of a function that Callee has something to say about.
+	// Self returns the function being compiled.
+	Self() ssa.Symbol
+	// Summary says what is known of any symbol at once.
+	Summary(ssa.Symbol) Summary
+	// Name returns the name of a function that is available.
 	Name(ssa.Symbol) string
-	// Callee returns a function's body, or nil and, unless it is another unit's, the reason.
+	// Callee returns the body of a function that is available, or nil and the reason. That may take a compilation.
 	Callee(ssa.Symbol) (body *Body, withheld string)
-	// IsSelf reports whether a call of a symbol is sure to run the function being compiled.
-	IsSelf(ssa.Symbol) bool
-	// IsCalledOnce reports whether a function is needed for nothing but one call in the unit.
-	IsCalledOnce(ssa.Symbol) bool
-	// IsShared reports whether the function being compiled is small, and has several callers that may inline it.
-	IsShared() bool
+}
+
+// Summary is what a [Library] knows of a function without its body.
+type Summary struct {
+	Available  bool // it is worth asking for
+	CalledOnce bool // it is needed for nothing but one call in the unit
+	Shared     bool // it is small, and has several callers that may inline it
+	Loopable   bool // a call of itself is sure to run it, and need not use up the stack
+	Traits     ssa.FuncTraits
+	// GuessedSize, unless it is 0, spares making the body for a call that could not take so much.
+	GuessedSize int
 }
 
 type inliner struct {
 	grafter
 	*Context
-	loops     analysis.Loops
-	weights   analysis.Weights
-	estimator sizeEstimator
-	sites     []callSite
+	loops        analysis.Loops
+	weights      analysis.Weights
+	estimator    sizeEstimator
+	weighed      bool // the two are of the function at hand
+	writesPinned bool
+	sites        []callSite
 }
 
 // callSite is a call whose callee could be inlined.
@@ -110,7 +122,7 @@ func (p *inliner) run(c *Context, which callChoice) {
 	if c.Library == nil {
 		return
 	}
-	p.Context, p.f, c.callsExposed = c, c.Func, false
+	p.Context, p.f, p.weighed, c.callsExposed = c, c.Func, false, false
 	if p.findSites(which); which != requiredCalls && len(p.sites) > 0 {
 		p.choose()
 	} else {
@@ -129,16 +141,13 @@ func (p *inliner) run(c *Context, which callChoice) {
 func (p *inliner) findSites(which callChoice) {
 	f := p.f
 	p.sites = p.sites[:0]
+	p.writesPinned = slices.ContainsFunc(f.Insts, func(in ssa.Inst) bool { return in.Op == ssa.OpWritePinned })
 	for _, b := range f.Dominators().Order {
 		for _, v := range f.Block(b).Insts {
 			if f.Inst(v).Op != ssa.OpCall || which == exposedCalls && !p.isExposed(v) {
 				continue
 			}
-			body, obstacle := p.Library.Callee(f.Inst(v).Symbol())
-			if body != nil {
-				obstacle = p.obstacleTo(v, body)
-			}
-			switch {
+			switch body, obstacle := p.bodyFor(v); {
 			case obstacle != "":
 				p.decide(v, "did not inline", obstacle)
 			case body == nil:
@@ -148,6 +157,45 @@ func (p *inliner) findSites(which callChoice) {
 				p.sites = append(p.sites, callSite{call: v, body: body})
 			}
 		}
+	}
+}
+
+// bodyFor returns the body that could replace a call, or why none can, unless the callee is another unit's.
+func (p *inliner) bodyFor(call ssa.Value) (body *Body, obstacle string) {
+	symbol := p.f.Inst(call).Symbol()
+	switch summary := p.Library.Summary(symbol); {
+	case !summary.Available:
+		return nil, ""
+	case !p.mayFit(call, summary.GuessedSize):
+		return nil, tooLarge
+	}
+	if body, obstacle = p.Library.Callee(symbol); body != nil {
+		obstacle = p.obstacleTo(call, body)
+	}
+	return body, obstacle
+}
+
+const tooLarge = "it is too large for how often the call runs"
+
+// mayFit reports whether a callee of about some size stands a chance at a call.
+func (p *inliner) mayFit(call ssa.Value, size int) bool {
+	growth := size - callCost - len(p.f.Args(call))
+	switch {
+	case growth <= smallLimit.Value(p.Settings):
+		return true
+	case growth > busyLimit.Value(p.Settings), growth > guessedHotLimit.Value(p.Settings) && p.f.Entries == 0:
+		return false
+	}
+	p.weigh()
+	limit, _ := p.allowance(call)
+	return growth <= limit
+}
+
+func (p *inliner) weigh() {
+	if !p.weighed {
+		p.weighed = true
+		p.loops.Find(p.f)
+		p.weights.Estimate(p.f, &p.loops)
 	}
 }
 
@@ -169,6 +217,9 @@ func (p *inliner) obstacleTo(call ssa.Value, body *Body) string {
 	if p.f.IsFrameBound(call) {
 		return "it returns twice"
 	}
+	if body.usesPinned && p.writesPinned {
+		return "it relies on a pinned register, which the caller writes"
+	}
 	return body.obstacle
 }
 
@@ -180,8 +231,7 @@ func (p *inliner) decide(call ssa.Value, verdict, reason string) {
 
 // choose leaves in p.sites the calls to inline.
 func (p *inliner) choose() {
-	p.loops.Find(p.f)
-	p.weights.Estimate(p.f, &p.loops)
+	p.weigh()
 	for i := range p.sites {
 		if site := &p.sites[i]; site.reason == "" {
 			p.judge(site)
@@ -191,36 +241,47 @@ func (p *inliner) choose() {
 	p.spend(sizeOf(p.f) + growthLimit.Value(p.Settings))
 }
 
+// allowance returns by how much a call may grow its caller, and why.
+func (p *inliner) allowance(call ssa.Value) (limit int, reason string) {
+	f, home := p.f, p.f.Home[call]
+	block, small, hot := f.Block(home), smallLimit.Value(p.Settings), hotLimit.Value(p.Settings)
+	summary := p.Library.Summary(f.Inst(call).Symbol())
+	if summary.GuessedSize > 0 {
+		hot = guessedHotLimit.Value(p.Settings)
+	}
+	traits, calls := summary.Traits, f.Entries*block.Weight // by the profile, if there is one
+	switch {
+	case block.Cold || traits&ssa.RarelyCalled != 0:
+		return 0, ""
+	case calls >= busyCalls:
+		return max(small, hot, busyLimit.Value(p.Settings)), "the profile saw it made very often"
+	case f.Entries > 0 && calls < 1:
+	case p.loops.Of(home) != analysis.Body && block.Weight >= 1:
+		return max(small, hot), "the call is in a loop"
+	case traits&ssa.Interchangeable != 0:
+		return max(small, hot), "it is declared inline"
+	}
+	return small, ""
+}
+
 // judge gives a site its reason and its merit, if there is a reason to inline it.
 func (p *inliner) judge(site *callSite) {
-	f, body := p.f, site.body
-	home, args := f.Home[site.call], f.Args(site.call)
-	block, small, hot := f.Block(home), smallLimit.Value(p.Settings), hotLimit.Value(p.Settings)
-	calls := f.Entries * block.Weight // by the profile, if there is one
-	cold, busy := block.Cold || body.traits&ssa.RarelyCalled != 0, calls >= busyCalls
-	if busy {
-		hot = max(hot, busyLimit.Value(p.Settings))
-	} else if f.Entries > 0 && calls < 1 {
-		hot = 0
-	}
-	saved := callCost + len(args)
-	site.growth = p.estimator.sizeWith(body, f, args, saved+max(small, hot)) - saved
+	f, body, args := p.f, site.body, p.f.Args(site.call)
+	weight, saved, hot := f.Block(f.Home[site.call]).Weight, callCost+len(args), hotLimit.Value(p.Settings)
+	limit, reason := p.allowance(site.call)
+	site.growth = p.estimator.sizeWith(body, f, args, saved+max(limit, hot)) - saved
 	switch {
 	case site.growth <= 0:
 		site.reason = "it is no larger than the call"
-	case cold:
-	case site.growth <= small:
+	case site.growth <= min(limit, smallLimit.Value(p.Settings)):
 		site.reason = "it is small"
-	case site.growth <= hot && busy:
-		site.reason = "the profile saw it made very often"
-	case site.growth <= hot && p.loops.Of(home) != analysis.Body && block.Weight >= 1:
-		site.reason = "the call is in a loop"
-	case site.growth <= hot && body.traits&ssa.Interchangeable != 0:
-		site.reason = "it is declared inline"
-	case p.Library.IsCalledOnce(f.Inst(site.call).Symbol()) && (!p.Library.IsShared() || site.growth <= hot && block.Weight >= 1):
+	case site.growth <= limit:
+		site.reason = reason
+	case f.Block(f.Home[site.call]).Cold || body.traits&ssa.RarelyCalled != 0:
+	case p.Library.Summary(f.Inst(site.call).Symbol()).CalledOnce && (!p.Library.Summary(p.Library.Self()).Shared || site.growth <= hot && weight >= 1):
 		site.growth, site.reason = body.size, "it has no other call"
 	}
-	site.merit = block.Weight / float32(max(site.growth, 1))
+	site.merit = weight / float32(max(site.growth, 1))
 }
 
 // spend drops the sites that have no reason, or that the budgets do not cover.
@@ -233,7 +294,7 @@ func (p *inliner) spend(budget int) {
 		}
 		switch {
 		case site.reason == "":
-			objection = "it is too large for how often the call runs"
+			objection = tooLarge
 		case site.growth > *purse:
 			objection = "the caller has grown too much"
 		case site.body.frame > min(frame, maxCalleeFrame) && purse == &budget:

@@ -25,7 +25,8 @@ type Body struct {
 	traits        ssa.FuncTraits
 	size, frame   int
 	obstacle      string // why it cannot be inlined
-	writesNothing bool   // but its own slots
+	usesPinned    bool
+	writesNothing bool // but its own slots
 }
 
 // NewBody copies and describes a function in SSA form.
@@ -52,7 +53,7 @@ func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 			if in := f.Inst(v); in.Op == ssa.OpSlotAddr && !counted[in.Imm] {
 				body.frame, counted[in.Imm] = body.frame+int(f.Slots[in.Imm].Size), true
 			} else if in.Op == ssa.OpPinned {
-				body.obstacle = "it relies on a pinned register, which a caller may write"
+				body.usesPinned = true
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"cmp"
+
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -61,6 +63,7 @@ func (g *grafter) graft(call ssa.Value, body *Body) {
 	g.callee, g.pos = callee, f.Pos[call]
 	g.values, g.blocks = dense.Zeroed(g.values, len(callee.Insts)), dense.Sized(g.blocks, len(callee.Blocks))
 	g.addSites(call)
+	f.Memory = cmp.Or(f.Memory, callee.Memory)
 	for i, param := range callee.Block(ssa.Entry).Params {
 		g.values[param] = g.pass(f.Args(call)[i], callee.Signature.PassingOf(i))
 	}
@@ -153,7 +156,10 @@ func (g *grafter) copyOf(v ssa.Value) ssa.Inst {
 	case ssa.ImmVector:
 		in.Imm = f.VectorImm(callee.Vectors[in.Imm])
 	case ssa.ImmAccess:
-		in.Flags &^= ssa.FlagReadOnly // that was promised only for as long as the callee runs
+		// Memory was promised not to change only while the callee runs, but what is pinned outlasts the caller.
+		if in.Flags&ssa.FlagReadOnly != 0 && f.Inst(in.Args[0]).Op != ssa.OpPinned {
+			in.Flags &^= ssa.FlagReadOnly
+		}
 	}
 	return in
 }

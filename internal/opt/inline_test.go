@@ -22,10 +22,15 @@ type library struct {
 
 func (l library) seenBy(symbol ssa.Symbol) library { return library{l.funcs, l.bodies, symbol} }
 
-func (l library) Name(s ssa.Symbol) string       { return l.funcs[s].Name }
-func (l library) IsSelf(s ssa.Symbol) bool       { return s == l.self }
-func (l library) IsCalledOnce(s ssa.Symbol) bool { return strings.HasPrefix(l.Name(s), "once") }
-func (l library) IsShared() bool                 { return false }
+func (l library) Name(s ssa.Symbol) string { return l.funcs[s].Name }
+func (l library) Self() ssa.Symbol         { return l.self }
+
+func (l library) Summary(s ssa.Symbol) opt.Summary {
+	if int(s) >= len(l.funcs) {
+		return opt.Summary{}
+	}
+	return opt.Summary{Available: true, Loopable: true, Traits: traitsOf(l.funcs[s]), CalledOnce: strings.HasPrefix(l.Name(s), "once")}
+}
 
 func (l library) Callee(s ssa.Symbol) (*opt.Body, string) {
 	if int(s) >= len(l.bodies) || s == l.self {
@@ -35,6 +40,11 @@ func (l library) Callee(s ssa.Symbol) (*opt.Body, string) {
 }
 
 var traitsByPrefix = map[string]ssa.FuncTraits{"always": ssa.AlwaysInline, "never": ssa.NeverInline, "inline": ssa.Interchangeable}
+
+func traitsOf(f *ssa.Func) ssa.FuncTraits {
+	prefix, _, _ := strings.Cut(f.Name, "_")
+	return traitsByPrefix[prefix]
+}
 
 // The symbols that follow the functions of a text with a function named "module".
 var moduleSymbols = []ssa.Global{
@@ -57,8 +67,7 @@ func libraryOfText(t *testing.T, funcs []*ssa.Func) library {
 		}
 		body := f.Clone()
 		run(t, c, body, "build-ssa")
-		prefix, _, _ := strings.Cut(f.Name, "_")
-		l.bodies = append(l.bodies, opt.NewBody(body, traitsByPrefix[prefix]))
+		l.bodies = append(l.bodies, opt.NewBody(body, traitsOf(f)))
 	}
 	return l
 }

@@ -21,12 +21,12 @@ var recursionsLooped = tuning.NewMetric("tail_recursions_removed", "calls of a f
 // have nothing in memory there. The time is linear.
 func LoopTailRecursion(c *Context) {
 	f := c.Func
-	if c.Library == nil || f.Signature.Variadic || len(f.Signature.Passing) > 0 {
+	if c.Library == nil || !c.Library.Summary(c.Library.Self()).Loopable || f.Signature.Variadic || len(f.Signature.Passing) > 0 {
 		return
 	}
 	var calls []ssa.Value
 	for b := range ssa.Block(len(f.Blocks)) {
-		if call := tailCallOf(f, b); call != ssa.NoValue && c.Library.IsSelf(f.Inst(call).Symbol()) && f.CallSignature(call).Equal(f.Signature) {
+		if call := tailCallOf(f, b); call != ssa.NoValue && f.Inst(call).Symbol() == c.Library.Self() && f.CallSignature(call).Equal(f.Signature) {
 			calls = append(calls, call)
 		}
 	}

@@ -46,7 +46,7 @@ const (
 	FlagNoTrap         Flags = 1 << iota // the address is valid, or the operands are in range
 	FlagNoSignedWrap                     // of add, sub, mul and shl
 	FlagNoUnsignedWrap                   // likewise
-	FlagReadOnly                         // the memory loaded does not change while the function runs; of a call, that it writes none
+	FlagReadOnly                         // the memory loaded does not change while the function runs, nor ever if its base is pinned; of a call, that it writes none
 	FlagVolatile                         // the access is never removed, merged or reordered; the jump is not left out by layout
 	FlagLowByte                          // only the low 8 bits of this compare are read; the others hold anything
 

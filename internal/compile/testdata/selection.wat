@@ -36,7 +36,7 @@
     (local.get $sum))
 
   ;; A value that lives across calls in a loop has a callee-saved register.
-  ;; check amd64 across_calls -O2: ^push = 1; \[rsp = 0
+  ;; check amd64 across_calls -O2 inline=false: ^push = 1; \[rsp = 0
   (func $across_calls (param $n i32)
     (loop $again
       (call $elsewhere)

@@ -41,6 +41,15 @@ func (u Unit) Size(symbol ssa.Symbol) int {
 	return len(f.IR.Insts)
 }
 
+// InlinedSize makes the unit [compile.Inlinable].
+func (u Unit) InlinedSize(symbol ssa.Symbol) int {
+	const valuesPerInstruction = 3 // the rest are constants, and reads and writes of variables
+	if f, isEntry := u.funcOf(symbol); !isEntry {
+		return 1 + len(f.IR.Insts)/valuesPerInstruction
+	}
+	return 0
+}
+
 // NewTranslator implements [compile.Unit].
 func (u Unit) NewTranslator() compile.Translator {
 	return func(symbol ssa.Symbol, into *ssa.Func) error {

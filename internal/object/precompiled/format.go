@@ -30,7 +30,7 @@ type header struct {
 	Features uint32
 	Portable uint32
 
-	Funcs, Traps, Frames, Text section
+	Funcs, Traps, Frames, Inlined, Text section
 }
 
 type section struct{ Offset, Size uint64 }
@@ -38,7 +38,7 @@ type section struct{ Offset, Size uint64 }
 const (
 	checksumEnd  = len(magic) + 4
 	preambleSize = 40
-	headerSize   = 120
+	headerSize   = 136
 
 	// recordSize is the size and the alignment of a row of each table.
 	recordSize = 8

@@ -21,10 +21,11 @@ var platform = abi.Platform{Arch: abi.AMD64, Features: abi.X86V3, Portable: true
 
 func sample() []byte {
 	return Encode([]byte("module"), platform, &compile.Image{
-		Text:   []byte("text"),
-		Funcs:  []compile.Span{{Start: 1, End: 2}},
-		Traps:  []codegen.TrapSite{{Offset: 3, Code: ssa.TrapDivideByZero}},
-		Frames: []codegen.FrameStep{{Offset: 4, Depth: 0x105}},
+		Text:    []byte("text"),
+		Funcs:   []compile.Span{{Start: 1, End: 2}},
+		Traps:   []codegen.TrapSite{{Offset: 3, Code: ssa.TrapDivideByZero}},
+		Frames:  []codegen.FrameStep{{Offset: 4, Depth: 0x105}},
+		Inlined: []codegen.InlineStep{{Offset: 6, Callee: 7}},
 	})
 }
 
@@ -42,6 +43,7 @@ func TestRoundTrip(t *testing.T) {
 		Funcs:    []byte{1, 0, 0, 0, 2, 0, 0, 0},
 		Traps:    []byte{3, 0, 0, 0, byte(ssa.TrapDivideByZero), 0, 0, 0},
 		Frames:   []byte{4, 0, 0, 0, 5, 1, 0, 0},
+		Inlined:  []byte{6, 0, 0, 0, 7, 0, 0, 0},
 		Text:     []byte("text"),
 	}}
 	if diff := cmp.Diff(want, got); diff != "" {

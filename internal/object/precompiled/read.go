@@ -24,8 +24,8 @@ type File struct {
 // Code is a compile.Image as it lies in a file. The tables' rows have the
 // layout that Go gives the image's on a little-endian machine.
 type Code struct {
-	Platform                   abi.Platform
-	Funcs, Traps, Frames, Text []byte
+	Platform                            abi.Platform
+	Funcs, Traps, Frames, Inlined, Text []byte
 }
 
 // HasMagic reports whether data starts as a precompiled file does. Eight bytes are enough to tell.
@@ -79,10 +79,11 @@ func (p *parser) code() *Code {
 			Features: abi.Features(h.Features),
 			Portable: h.Portable != 0,
 		},
-		Funcs:  p.section(h.Funcs, recordSize),
-		Traps:  p.section(h.Traps, recordSize),
-		Frames: p.section(h.Frames, recordSize),
-		Text:   p.section(h.Text, 1),
+		Funcs:   p.section(h.Funcs, recordSize),
+		Traps:   p.section(h.Traps, recordSize),
+		Frames:  p.section(h.Frames, recordSize),
+		Inlined: p.section(h.Inlined, recordSize),
+		Text:    p.section(h.Text, 1),
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Encode returns the file for an image that was compiled from module for platform.
 func Encode(module []byte, platform abi.Platform, image *compile.Image) []byte {
-	tables := recordSize * (len(image.Funcs) + len(image.Traps) + len(image.Frames))
+	tables := recordSize * (len(image.Funcs) + len(image.Traps) + len(image.Frames) + len(image.Inlined))
 	e := make(encoder, preambleSize+headerSize, 2*textAlign+len(module)+tables+len(image.Text))
 
 	start := preamble{Magic: [len(magic)]byte([]byte(magic)), Version: version, Module: e.bytes(module, 1)}
@@ -30,6 +30,9 @@ func Encode(module []byte, platform abi.Platform, image *compile.Image) []byte {
 	})
 	h.Frames = e.table(len(image.Frames), func(i int) (uint32, uint32) {
 		return image.Frames[i].Offset, image.Frames[i].Depth
+	})
+	h.Inlined = e.table(len(image.Inlined), func(i int) (uint32, uint32) {
+		return image.Inlined[i].Offset, uint32(image.Inlined[i].Callee)
 	})
 	h.Text = e.bytes(image.Text, textAlign)
 	start.Size = uint64(len(e))

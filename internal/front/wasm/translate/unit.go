@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/compile"
@@ -41,6 +42,8 @@ type Unit struct {
 	// Symbols of helpers, or 0 where none is needed. The slices go by canonical type index.
 	entries, crossings []ssa.Symbol
 	copier, filler     ssa.Symbol
+
+	inlinedSizes []atomic.Int32 // by function index; 0 until it is asked for
 
 	namesOnce sync.Once
 	names     map[ssa.Symbol]string // of imports and exports
@@ -78,6 +81,7 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 	for i, t := range m.Types {
 		u.signatures[i] = ssa.Signature{Params: irTypes(t.Params), Results: irTypes(t.Results)}
 	}
+	u.inlinedSizes = make([]atomic.Int32, len(m.Funcs))
 	u.planEntries()
 	u.planCrossings()
 	if mayContain(m, module.MemoryCopy) {
