@@ -13,11 +13,11 @@ import (
 const Named = 1
 
 // RegList is an instruction's registers, in the order of its fields.
-type RegList [4]mach.Reg
+type RegList [5]mach.Reg
 
 // EmitReading adds an instruction with the operands given, and then those that it only reads. It skips NoVReg.
 func (s *Selector) EmitReading(in mach.Inst, operands []mach.Operand, reads ...mach.VReg) {
-	var buffer [len(RegList{}) + 1]mach.Operand
+	var buffer [len(RegList{})]mach.Operand
 	all := append(buffer[:0], operands...)
 	for _, v := range reads {
 		if v != mach.NoVReg {
@@ -56,7 +56,7 @@ func (s *Selector) CallBy(direct, indirect, host mach.Opcode) {
 
 // NamedRegs returns the registers that an instruction names, followed by NoReg.
 func (e *Emitter) NamedRegs(in *mach.Inst) RegList {
-	regs, n := RegList{mach.NoReg, mach.NoReg, mach.NoReg, mach.NoReg}, 0
+	regs, n := RegList{mach.NoReg, mach.NoReg, mach.NoReg, mach.NoReg, mach.NoReg}, 0
 	for _, o := range e.Func.OperandsOf(in) {
 		if o.Role == Named {
 			regs[n] = o.Loc.Reg()

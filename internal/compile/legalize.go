@@ -6,7 +6,10 @@ import (
 	"github.com/honejit/hone/internal/tuning"
 )
 
-var foldSplitKnob = tuning.NewSwitch("fold-split", true, "Fold the scalar code that has replaced vectors or i64, and remove what is dead")
+var (
+	foldSplitKnob      = tuning.NewSwitch("fold-split", true, "Fold the scalar code that has replaced vectors or i64, and remove what is dead")
+	hoistAddressesKnob = tuning.NewSwitch("hoist-addresses", true, "Move out of a loop the sums that have replaced indexes")
+)
 
 // These passes run only for a CPU that lacks something.
 var (
@@ -15,6 +18,7 @@ var (
 	foldSplit        = &pass{name: foldSplitKnob.Name, run: (*worker).foldSplit, wanted: lacking(legalize.Vectors | legalize.Int64), knob: &foldSplitKnob}
 	expandOperations = &pass{name: "expand-operations", run: (*worker).expandOperations, wanted: lacking(legalize.Operations)}
 	addIndexes       = &pass{name: "add-indexes", run: (*worker).addIndexes, wanted: lacking(legalize.Indexes)}
+	hoistAddresses   = &pass{name: hoistAddressesKnob.Name, run: hoistInvariants.run, wanted: lacking(legalize.Indexes), knob: &hoistAddressesKnob}
 )
 
 // lacking limits a pass to the CPUs that lack any of some things.

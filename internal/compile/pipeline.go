@@ -120,7 +120,7 @@ var pipelines = [...][]*pass{
 		settleConstancy, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain,
 		reduceAddresses, mergeCounters, carryLoads,
-		splitVectors, splitInt64, foldSplit, expandOperations, addIndexes, narrowCompares,
+		splitVectors, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

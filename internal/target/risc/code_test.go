@@ -39,7 +39,7 @@ func TestSelection(t *testing.T) {
 			"lui t6, 0x124; add t6, t6, a; lwu a, -1964(t6)", "", "lu12i.w $t8, 292; add.d $t8, $t8, a; ld.wu a, $t8, -1964"},
 
 		{"c: i32 = cmp ult, p, q; r: i64 = select c, p, q" + result,
-			"mv a, a; bltu a, a, L; mv a, a; mv a, a", "minu a, a, a", "sltu a, a, a; maskeqz a, a, a; masknez a, a, a; or a, a, a"},
+			"bltu a, a, L; mv a, a", "minu a, a, a", "sltu a, a, a; maskeqz a, a, a; masknez a, a, a; or a, a, a"},
 		{"c: i32 = cmp ule, a, 7; r: i64 = zext c" + result, "sltiu a, a, 8", "", "sltui a, a, 8"},
 		{"r: i64 = urem p, q" + result, "beq a, zero, L; remu a, a, a", "", "beq a, $zero, L; mod.du a, a, a"},
 		{"c: i32 = cmp ugt, a, b" + trap, "bltu a, a, L", "", "bltu a, a, L"},

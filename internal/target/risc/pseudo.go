@@ -17,12 +17,12 @@ const (
 	addressOfSymbol // d = the address of the function with symbol Imm
 	addressOfSlot   // d = the address Imm bytes into the stack slots
 	jumpTable       // go where the table says for d, or to successor 0 if there is an x and d is not below it
-	moveUnless      // d = x, unless the branch that Imm names would be taken on the remaining registers
+	choice          // d = x if the branch that Imm names would be taken on the remaining registers, else y
 	numPseudos
 )
 
 var expansions = [numPseudos]func(e *emitter, in Inst, regs codegen.RegList){
-	leave: (*emitter).epilogue, poll: (*emitter).poll, jumpTable: (*emitter).jumpTable, moveUnless: (*emitter).moveUnless,
+	leave: (*emitter).epilogue, poll: (*emitter).poll, jumpTable: (*emitter).jumpTable, choice: (*emitter).choice,
 	callHost:     func(e *emitter, _ Inst, _ codegen.RegList) { e.CallRoutine(abi.RoutineHost) },
 	callIndirect: func(e *emitter, _ Inst, regs codegen.RegList) { e.emit(CallReg.Wide(), regs[0]) },
 	callSymbol: func(e *emitter, in Inst, _ codegen.RegList) {
@@ -53,10 +53,19 @@ func (e *emitter) jumpTable(_ Inst, regs codegen.RegList) {
 	e.emit(JumpReg.Wide(), table)
 }
 
-// moveUnless branches over one move, which some cores run as a conditional move.
-func (e *emitter) moveUnless(in Inst, regs codegen.RegList) {
-	skip := e.NewLabel()
-	e.branch(Op(in.Imm), regs[2], regs[3], skip)
-	e.Copy(regs[0], regs[1])
+// choice branches over one move, which some cores run as a conditional move.
+func (e *emitter) choice(in Inst, regs codegen.RegList) {
+	d, kept, moved, x, y, op := regs[0], regs[1], regs[2], regs[3], regs[4], Op(in.Imm)
+	if d == moved {
+		kept, moved, op = moved, kept, op.opposite()
+	}
+	result, skip := d, e.NewLabel()
+	if d != kept && (d == x || d == y) {
+		result = e.Scratch
+	}
+	e.Copy(result, kept)
+	e.branch(op, x, y, skip)
+	e.Copy(result, moved)
 	e.Bind(skip)
+	e.Copy(d, result)
 }

@@ -12,7 +12,7 @@ func addBitRules() {
 	rules[ssa.OpAnd] = (*selector).and
 	rules[ssa.OpOr] = func(s *selector, in ssa.Inst) mach.VReg { return s.logical(in, Or, OrImm, OrNot) }
 	rules[ssa.OpXor] = func(s *selector, in ssa.Inst) mach.VReg { return s.logical(in, Xor, XorImm, 0) }
-	rules[ssa.OpShl], rules[ssa.OpLShr] = shift(ShiftLeft, ShiftLeftImm), shift(ShiftRight, ShiftRightImm)
+	rules[ssa.OpShl], rules[ssa.OpLShr] = (*selector).shiftLeft, shift(ShiftRight, ShiftRightImm)
 	rules[ssa.OpAShr], rules[ssa.OpRotR] = shift(ShiftRightSigned, ShiftRightSignedImm), shift(RotateRight, RotateRightImm)
 	rules[ssa.OpRotL], rules[ssa.OpByteSwap] = (*selector).rotateLeft, (*selector).byteSwap
 	rules[ssa.OpClz], rules[ssa.OpCtz], rules[ssa.OpPopcnt] = unary(LeadingZeros), unary(TrailingZeros), unary(Popcount)
@@ -82,13 +82,28 @@ func (s *selector) count(shift ssa.Inst) mach.VReg {
 }
 
 func shift(byReg, byImm Op) rule {
-	return func(s *selector, in ssa.Inst) mach.VReg {
-		t, x := in.Type, s.low(in.Args[0])
-		if count, ok := s.constantCount(in); ok {
-			return s.define(t, byImm.Of(t).With(count), x)
-		}
-		return s.compute(t, byReg, x, s.count(in))
+	return func(s *selector, in ssa.Inst) mach.VReg { return s.shift(in, byReg, byImm) }
+}
+
+func (s *selector) shift(in ssa.Inst, byReg, byImm Op) mach.VReg {
+	t, x := in.Type, s.low(in.Args[0])
+	if count, ok := s.constantCount(in); ok {
+		return s.define(t, byImm.Of(t).With(count), x)
 	}
+	return s.compute(t, byReg, x, s.count(in))
+}
+
+// shiftLeft does without a zero extension whose bits it drops, and finishes one that is itself made of shifts.
+func (s *selector) shiftLeft(in ssa.Inst) mach.VReg {
+	inner, isExtended := s.Private(in.Args[0], ssa.OpZExt)
+	switch count, ok := s.constantCount(in); {
+	case !ok || !isExtended:
+	case count >= 32:
+		return s.wide(ShiftLeftImm, s.low(inner.Args[0]), count)
+	default:
+		return s.evaluate(in.Type, term{inner.Args[0], count, !s.isSmall(inner.Args[0])})
+	}
+	return s.shift(in, ShiftLeft, ShiftLeftImm)
 }
 
 func (s *selector) rotateLeft(in ssa.Inst) mach.VReg {

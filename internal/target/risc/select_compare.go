@@ -137,9 +137,10 @@ func (s *selector) choose(in ssa.Inst) mach.VReg {
 	if t.IsInt() && s.has(KeepIf.Wide()) {
 		return s.chooseByMasks(t, in.Args[0], x, y)
 	}
-	kept, moved := s.Copyable(x), s.reg(y)
-	c := s.test(in.Args[0])
-	return s.Update(t, mach.Inst(moveUnless.Wide().With(int64(c.op))), kept, moved, c.x, c.y)
+	first, second := s.reg(x), s.reg(y)
+	c, op := s.test(in.Args[0]), choice.Wide()
+	op.Traits = mach.LikesReuse
+	return s.define(t, op.With(int64(c.op)), first, second, c.x, c.y)
 }
 
 // extreme returns the minimum or maximum, if there is one, that is x if c holds and else y.
