@@ -3,12 +3,12 @@
 // Generated functions call each other by hone's own convention, whose register
 // lists are in each target. The runtime's entry and exit stubs rely on this much of it:
 //
-//	                    amd64                   arm64
-//	integer arguments   rdi, rsi, rdx, rcx      x0, x1, x2, x3
-//	integer result      rax                     x0
-//	kept by a callee    rbx, rbp, r10 to r15    x19 to x29; no vector register on either
-//	pinned 0, 1         r15, r14                x25, x26
-//	Go's g              r14, in portable mode   x28
+//	                    amd64                   arm64            riscv64     loong64
+//	integer arguments   rdi, rsi, rdx, rcx      x0, x1, x2, x3   a0 to a3    a0 to a3
+//	integer result      rax                     x0               a0          a0
+//	kept by a callee    rbx, rbp, r10 to r15    x19 to x29       s0 to s10   s0 to s8; no vector register on any
+//	pinned 0, 1         r15, r14                x25, x26         s9, s10     s7, s8
+//	Go's g              r14, in portable mode   x28              s11         fp
 //	SP at a call        a multiple of 16; nothing below SP is in use
 package abi
 
@@ -41,7 +41,7 @@ const (
 	// RoutineTrap does not return. Its return address is a recorded trap site.
 	RoutineTrap Routine = iota
 	// RoutinePoll yields to Go. It keeps every register but the flags and the
-	// scratch ones (rax; x16, x17 and the link register), and SP may have any alignment the CPU allows.
+	// scratch ones (rax; elsewhere those never allocated, and the link register), and SP may have any alignment the CPU allows.
 	RoutinePoll
 	// RoutineHost passes three integers to Go and returns one, as an ordinary function.
 	RoutineHost

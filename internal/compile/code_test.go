@@ -26,7 +26,10 @@ import (
 // of the form #METRIC stands for that metric instead.
 var checkComment = regexp.MustCompile(`(?m)[;/] check (\w+) (\w+)(.*?): (.*?)\r?$`)
 
-var platforms = []abi.Platform{{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64}}
+var platforms = []abi.Platform{
+	{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64},
+	{Arch: abi.RISCV64}, {Arch: abi.RISCV64, Features: abi.Zba | abi.Zbb}, {Arch: abi.Loong64},
+}
 
 func TestMachineCode(t *testing.T) {
 	paths, err := front.Find("testdata")

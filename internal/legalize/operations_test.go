@@ -23,7 +23,7 @@ const everything = legalize.Vectors | legalize.Int64 | legalize.Operations
 // cpus are sets of lacks that together reach every expansion.
 var cpus = []legalize.Lacks{
 	everything,
-	everything &^ legalize.Int64,
+	everything&^legalize.Int64 | legalize.Indexes,
 	legalize.Vectors | legalize.Int64,
 	legalize.Division | legalize.CheckedConversions | legalize.BitCounts | legalize.FloatRounding | legalize.ByteSwap,
 	legalize.UnsignedConversions,
@@ -37,6 +37,9 @@ func legalizeFor(t *testing.T, lacks legalize.Lacks, f *ssa.Func, record *tuning
 	l.SplitInt64(f)
 	afterSplitting()
 	l.ExpandOperations(f)
+	if lacks&legalize.Indexes != 0 {
+		l.AddIndexes(f)
+	}
 	if err := verify.Func(f); err != nil {
 		t.Fatalf("%v\n%s", err, irtext.Print(f))
 	}

@@ -50,7 +50,7 @@ func TestRandomPrograms(t *testing.T) {
 	for _, metric := range tuning.Metrics() {
 		reached[metric.Name] = record.Value(metric) > 0
 	}
-	for _, name := range []string{"vector_operations_split", "int64_operations_split", "operations_expanded"} {
+	for _, name := range []string{"vector_operations_split", "int64_operations_split", "operations_expanded", "addresses_shared"} {
 		if !reached[name] {
 			t.Errorf("no program counts for %s", name)
 		}
@@ -120,6 +120,31 @@ func f(p: i32) -> (i32, i32) !pointer=i32 {
     low: i32 = load.i32 [p + 2147483647]
     high: i32 = load.i32 [q + 2147483647]
     return low, high
+}`},
+		"accesses share a sum only with the same base, in one block": {legalize.Indexes, `
+func f(p: i64, q: i64, i: i32) -> (i64) {
+    w: i64 = zext i
+    store.i32 [p + i], i
+    store.i32 [p + i + 4], i
+    store.i32 [q + i], i
+    jump next
+next:
+    store.i32 [q + i + 4], i
+    return w
+}`, `
+func f(p: i64, q: i64, i: i32) -> (i64) {
+    w: i64 = zext i
+    a: i64 = add p, w
+    store.i32 [a], i
+    store.i32 [a + 4], i
+    b: i64 = add q, w
+    store.i32 [b], i
+    jump next
+next:
+    again: i64 = zext i
+    c: i64 = add q, again
+    store.i32 [c + 4], i
+    return w
 }`},
 		"what the CPU has stays": {legalize.Division | legalize.Popcount | legalize.CheckedConversions, `
 func f(x: i64, y: f64) -> (i64, i64, i32) {

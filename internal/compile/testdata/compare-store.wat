@@ -12,6 +12,8 @@
   ;; check amd64 store_through_pointer: ^setg = 1; ^(movzx|xor) = 0; ^mov byte ptr = 1
   ;; check amd64 store_through_pointer narrow-compares=false: ^(movzx|xor) = 1
   ;; check arm64 store_through_pointer: ^cset = 1; ^(and|uxt) = 0; ^strb = 1
+  ;; check riscv64 store_through_pointer: ^slt = 1; ^and = 0; ^sb = 1
+  ;; check loong64 store_through_pointer: ^slt = 1; ^and = 0; ^stx.b = 1
   (func $store_through_pointer (export "store_through_pointer") (param $state i32) (param $x i32) (param $y i32)
     (i32.store8 (local.get $state) (i32.gt_s (local.get $x) (local.get $y))))
 

@@ -18,7 +18,8 @@
       (br $next))))
 
   ;; A store may hit part of the word that is loaded, so there is an overlap test.
-  ;; check any broadcast -O2: #loops_rotated = 1; #loops_cloned = 1; #loads_hoisted_behind_guards = 1; #invariants_hoisted = 0
+  ;; check any broadcast -O2 hoist-addresses=false: #loops_rotated = 1; #loops_cloned = 1; #loads_hoisted_behind_guards = 1; #invariants_hoisted = 0
+  ;; check riscv64 broadcast -O2: #invariants_hoisted = 2
   (func $broadcast (export "broadcast") (param $n i32) (param $dst i32) (param $src i32) (local $i i32)
     (block $done (loop $next
       (br_if $done (i32.ge_s (local.get $i) (local.get $n)))

@@ -14,7 +14,7 @@
       (i64.shl (local.get $b) (i64.extend_i32_u (i32.and (i32.const 63) (local.get $n))))))
 
   ;; Both spellings get one value number, so the result is the constant 0.
-  ;; check any masked_and_unmasked -O2: ^(shl|lsl) = 0; . = 2
+  ;; check any masked_and_unmasked -O2: ^(shl|lsl|sll) = 0; . = 2
   (func $masked_and_unmasked (export "masked_and_unmasked") (param $a i32) (param $n i32) (result i32)
     (i32.xor
       (i32.shl (local.get $a) (i32.and (local.get $n) (i32.const 31)))
@@ -22,6 +22,8 @@
 
   ;; check amd64 rotate: ^ro[lr] = 1; ^(and|or|neg|sh[lr]) = 0
   ;; check arm64 rotate: ^ror = 1; ^(and|orr|ls[lr]) = 0
+  ;; check loong64 rotate: ^rotr = 1; ^(and|or|s[lr]l) = 0
+  ;; check riscv64 rotate: ^(rolw|or) = 1; ^and = 0
   (func $rotate (export "rotate") (param $a i32) (param $n i32) (result i32)
     (i32.or
       (i32.shl (local.get $a) (i32.and (local.get $n) (i32.const 31)))
