@@ -124,7 +124,6 @@ func (b *builder) sub(x, y ssa.Value) ssa.Value { return b.binary(ssa.OpSub, x, 
 func (b *builder) mul(x, y ssa.Value) ssa.Value { return b.binary(ssa.OpMul, x, y) }
 func (b *builder) and(x, y ssa.Value) ssa.Value { return b.binary(ssa.OpAnd, x, y) }
 func (b *builder) or(x, y ssa.Value) ssa.Value  { return b.binary(ssa.OpOr, x, y) }
-func (b *builder) xor(x, y ssa.Value) ssa.Value { return b.binary(ssa.OpXor, x, y) }
 func (b *builder) neg(x ssa.Value) ssa.Value    { return b.sub(b.like(x, 0), x) }
 func (b *builder) not(x ssa.Value) ssa.Value    { return b.with(ssa.OpXor, x, math.MaxUint64) }
 

@@ -126,7 +126,7 @@ func scalarOperations() (all []operation) {
 func hardBits(random *rand.Rand, t ssa.Type) uint64 {
 	power := func() uint64 { return 1 << random.UintN(65) }
 	near := random.Uint64N(3) - 1
-	integer := [...]uint64{near, power() + near, power() + power() + near, power() - power(), random.Uint64() >> random.UintN(64)}[random.IntN(5)]
+	integer := [...]uint64{near, power() + near, power() + power() + near, -power() + power(), random.Uint64() >> random.UintN(64)}[random.IntN(5)]
 	if !t.IsFloat() {
 		return [...]uint64{integer, -integer}[random.IntN(2)] & t.Mask()
 	}
@@ -169,7 +169,7 @@ func call(f *ssa.Func, lacks legalize.Lacks, o operation, operands []uint64) (re
 func TestScalarOperations(t *testing.T) {
 	trials := testenv.Count(t, "HONE_RANDOM_PROGRAMS", 1000)
 	for _, o := range scalarOperations() {
-		t.Run(fmt.Sprint(o.in.Op, o.operands, o.in.Type), func(t *testing.T) {
+		t.Run(fmt.Sprintf("%v%v%v", o.in.Op, o.operands, o.in.Type), func(t *testing.T) {
 			random, original := rand.New(rand.NewPCG(1, 2)), o.build()
 			for _, lacks := range cpus {
 				f := o.build()
