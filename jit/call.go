@@ -103,6 +103,9 @@ type dispatcher Program
 // Unwind implements [engine.EntryHost]. A call holds nothing that it must give back.
 func (d *dispatcher) Unwind() {}
 
+// Paused implements [engine.EntryHost].
+func (d *dispatcher) Paused() {}
+
 // Dispatch implements [engine.Host].
 func (d *dispatcher) Dispatch(call *engine.Call, symbol, args, result uint64) (uint64, error) {
 	return 0, d.unit.Funcs()[symbol].Host(call.Context(), args, result)

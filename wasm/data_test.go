@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/testenv"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -56,6 +57,7 @@ func TestNothingLeaksToTheNextInstance(t *testing.T) {
 }
 
 func TestTenThousandLiveInstances(t *testing.T) {
+	testenv.SkipIfEmulated(t) // which keeps a record of each reserved page
 	e := env{t, nil}
 	module := e.compile(cell + `(data (i32.const 4) "` + strings.Repeat("*", 20<<10) + `")`)
 	imports := one("host", action(nil))

@@ -18,8 +18,11 @@ import (
 type Func struct {
 	instance *Instance
 	index    uint32
-	code     uint64       // its address
-	entry    engine.Entry // its entry thunk
+
+	// The group's lock guards these.
+	code  uint64       // its address, or 0 before the first call
+	entry engine.Entry // its entry thunk
+	moves uint32       // of the program, when those addresses were taken
 
 	// isRef says that it was read from a funcref rather than exported, and so
 	// works for as long as its instance is needed, even if that was closed.
@@ -31,11 +34,7 @@ func (in *Instance) function(index uint32) *Func {
 }
 
 func (in *Instance) funcValue(index uint32) Func {
-	program := in.code.program
-	return Func{
-		instance: in, index: index, code: program.Address(ssa.Symbol(index)),
-		entry: engine.Entry{Program: program, Address: program.Address(in.code.unit.Entry(index)), Host: (*dispatcher)(in)},
-	}
+	return Func{instance: in, index: index, entry: engine.Entry{Program: in.code.program, Host: (*dispatcher)(in)}}
 }
 
 func (f *Func) signature() *module.FuncType { return f.instance.code.module.FuncType(f.index) }
@@ -101,7 +100,7 @@ func (f *Func) invoke(ctx context.Context, words uint64) error {
 	return publicError(err)
 }
 
-// prepare checks that the function can run. The caller holds the lock.
+// prepare checks that the function can run, and finds its code. The caller holds the lock.
 func (f *Func) prepare() error {
 	in := f.instance
 	if in.released || f.checkOpen() != nil {
@@ -110,6 +109,11 @@ func (f *Func) prepare() error {
 	if in.sharing == sharingLetGo {
 		in.root().hold(in)
 	}
+	if program := in.code.program; f.code == 0 || f.moves != program.Moves() {
+		f.moves = program.Moves()
+		f.code, f.entry.Address = program.Address(ssa.Symbol(f.index)), program.Address(in.code.unit.Entry(f.index))
+	}
+	in.renewAddresses(callWorth)
 	return nil
 }
 

@@ -108,6 +108,9 @@ func (d *dispatcher) Dispatch(call *engine.Call, context, service, words uint64)
 	if service < uint64(layout.FirstImport) {
 		return 0, in.serve(call, layout.Service(service), native.Words(words, layout.ServiceWords))
 	}
+	if in.addresses.moves != in.code.program.Moves() {
+		in.renewAddresses(callWorth)
+	}
 	host, outer := in.hostFuncs[service-uint64(layout.FirstImport)], in.caller.call
 	in.caller.call = call
 	err := host.call(&in.caller, native.Words(words, host.words))

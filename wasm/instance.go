@@ -36,6 +36,7 @@ type Instance struct {
 	globals    []*Global // the imported ones that live elsewhere, by index
 	maxMemory  uint64
 	tableRoom  uint64 // how many more elements its own tables may have
+	addresses  addressAge
 	dropped    []bool // data segments, then element segments
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 // samplesCPUTime says whether samples fall on any instruction, by CPU time.
-const samplesCPUTime = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
+const samplesCPUTime = runtime.GOOS == "linux" && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64")
 
 // profiled calls through a table, so that every function keeps its frame whatever is inlined.
 var profiled = `

@@ -52,7 +52,7 @@ func (b *boundFunc) call(ctx context.Context, args ...uint64) (x, y, z uint64, e
 		return b.callLocking(ctx, args)
 	}
 	g := b.group
-	if g.depth = 1; in.closed.Load() || in.sharing == sharingLetGo {
+	if g.depth = 1; in.closed.Load() || in.sharing == sharingLetGo || b.moves != b.entry.Program.Moves() {
 		in.unlock()
 		return b.callLocking(ctx, args)
 	}
@@ -75,11 +75,11 @@ func (b *boundFunc) callLocking(ctx context.Context, args []uint64) (x, y, z uin
 	if err != nil {
 		return 0, 0, 0, err
 	}
-	if permit := g.mutex.Permit(); permit != nil && permit != b.permit.Load() {
-		b.group = g
-		b.permit.Store(permit)
-	}
 	if err = b.prepare(); err == nil {
+		if permit := g.mutex.Permit(); permit != nil && permit != b.permit.Load() {
+			b.group = g
+			b.permit.Store(permit)
+		}
 		b.setArgs(args)
 		err = b.entry.Call(ctx, native.Goroutine(), b.instance.address, b.code, native.AddressOf(&b.words))
 	}

@@ -228,6 +228,9 @@ func (h *handler) Yielded() (resume bool) {
 	if profiling() {
 		c.samplePause()
 	}
+	if host, ok := c.host.(EntryHost); ok {
+		host.Paused()
+	}
 	c.giveWay()
 	if c.done == nil {
 		return true

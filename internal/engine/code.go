@@ -9,7 +9,6 @@ import (
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
-	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -33,7 +32,7 @@ func (c *code) address(symbol ssa.Symbol) uint64 {
 		return c.start + uint64(symbol)
 	}
 	if c.lazy != nil {
-		return c.start + uint64(native.Stub(int(symbol)))
+		return c.lazy.address(symbol)
 	}
 	return c.start + uint64(c.image.Funcs[symbol].Start)
 }

@@ -30,6 +30,8 @@ type EntryHost interface {
 	Host
 	// Unwind is called when a panic or runtime.Goexit leaves [Entry.Call], whose caller so needs no defer.
 	Unwind()
+	// Paused is called when the guest has yielded, which one that runs for long does regularly.
+	Paused()
 }
 
 // Call is Begin, Run and End for a function without a result. It is given

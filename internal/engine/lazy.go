@@ -31,9 +31,16 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 	if err != nil {
 		return nil
 	}
-	options.Platform = mode.Platform()
+	p := &Program{mode: mode}
+	p.install(heap, unit, options)
+	return p
+}
+
+// install gives a new program a heap into which to compile a unit.
+func (p *Program) install(heap *native.CodeHeap, unit compile.Unit, options compile.Options) {
+	options.Platform = p.mode.Platform()
 	l := &lazyCode{first: make([]job, unit.NumFuncs())}
-	l.init(heap, unit, compile.EncodingOf(options.Platform))
+	l.init(heap, unit, compile.EncodingOf(options.Platform), &p.moves)
 	if tiersKnob.On(options.Settings) && options.Level == compile.O2 {
 		options.Counts = l.counts
 		l.tiers = newTiers(unit, options)
@@ -41,10 +48,10 @@ func CompileLazily(unit compile.Unit, mode Mode, options compile.Options) *Progr
 	l.compilers.New = func() any { return compile.NewCompiler(unit, options) }
 	c := &code{start: heap.Address(), name: unit.Name, lazy: l}
 	c.register(uint64(heap.Size()), l.arena)
-	return newProgram(mode, c)
+	p.code.Store(c)
 }
 
-// lazyCode is machine code that is compiled as it is needed. A function's address is that of its stub.
+// lazyCode is machine code that is compiled as it is needed.
 type lazyCode struct {
 	linker
 	first     []job // by symbol: the compiling that its first callers wait for
@@ -81,5 +88,6 @@ func (l *lazyCode) compileFinal(symbol ssa.Symbol) error {
 	if err != nil {
 		return err
 	}
-	return l.define(symbol, code, true)
+	_, err = l.add(symbol, code, finalCode)
+	return err
 }

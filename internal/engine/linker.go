@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/compile"
@@ -11,16 +14,18 @@ import (
 )
 
 // linker adds functions to a code heap one at a time. A call goes through its
-// callee's stub until the callee has its final code, and is then redirected to that if it can be.
+// callee's stub until the callee has its final code, and is then redirected to that.
 type linker struct {
 	*arena
-	start    uint64
-	encoding codegen.Encoding
-	name     Namer
+	start, size uint64
+	encoding    codegen.Encoding
+	name        Namer
+	moves       *atomic.Uint32 // counts the changes of addresses
 
 	// These are under the arena's lock.
 	links   []link // by symbol
 	waiting []waitingCall
+	due     []native.Redirection
 	pieces  []piece // by ascending offset
 	perfMap bool    // new code is to be named for Linux perf
 }
@@ -41,8 +46,10 @@ func (a *arena) Free() {
 
 // link is how calls reach a function.
 type link struct {
-	final   int32 // the offset of its final code, or 0
-	waiting int32 // one more than the index of the last call that waits for that, or 0
+	address atomic.Int32 // the offset that stands for it, or 0 for that of its stub
+	pinned  bool         // optimized code compares addresses with that of its stub
+	final   int32        // the offset of its final code, or 0
+	waiting int32        // one more than the index of the last call that waits for that, or 0
 }
 
 // waitingCall is a call of a stub, in a list of those of the same stub.
@@ -61,48 +68,99 @@ type piece struct {
 // stubFrames describes a stub, which has only the return address on the stack.
 var stubFrames = []codegen.FrameStep{{Depth: 8}}
 
-func (l *linker) init(heap *native.CodeHeap, unit compile.Unit, encoding codegen.Encoding) {
-	l.arena, l.start = &arena{heap: heap}, heap.Address()
+func (l *linker) init(heap *native.CodeHeap, unit compile.Unit, encoding codegen.Encoding, moves *atomic.Uint32) {
+	l.arena, l.start, l.size, l.moves = &arena{heap: heap}, heap.Address(), uint64(heap.Size()), moves
 	l.encoding, l.name, l.links = encoding, unit.Name, make([]link, unit.NumFuncs())
 }
 
-// define makes code the one that calls of a function run from now on.
-func (l *linker) define(symbol ssa.Symbol, code *codegen.Code, final bool) error {
+// address returns what stands for a function now. Any address that it once returned stays good.
+func (l *linker) address(symbol ssa.Symbol) uint64 {
+	if offset := l.links[symbol].address.Load(); offset != 0 {
+		return l.start + uint64(offset)
+	}
+	return l.start + uint64(native.Stub(int(symbol)))
+}
+
+// A role says what a compilation of a function is for.
+type role uint8
+
+const (
+	firstTier role = iota
+	finalCode
+	continuation // no stub leads to it
+)
+
+// add installs a compilation, and returns its address.
+func (l *linker) add(symbol ssa.Symbol, code *codegen.Code, role role) (uint64, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	start, err := l.place(symbol, code, false)
+	start, err := l.place(symbol, code, role)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if final {
-		for next := l.links[symbol].waiting; next != 0; next = l.waiting[next-1].previous {
-			l.heap.Redirect(int(l.waiting[next-1].reference), start)
-		}
-		l.links[symbol] = link{final: int32(start)}
+	if role != continuation {
+		l.heap.Link(int(symbol), start)
 	}
-	l.heap.Link(int(symbol), start)
-	return nil
+	if role == finalCode {
+		l.finalize(&l.links[symbol], int32(start))
+	}
+	return l.start + uint64(start), nil
 }
 
-// addContinuation returns the address of code that no stub leads to.
-func (l *linker) addContinuation(symbol ssa.Symbol, code *codegen.Code) (uint64, error) {
+// redirectDelay gathers calls to be redirected together, and spares a short run the kernel's preparations.
+const redirectDelay = 30 * time.Millisecond
+
+// finalize takes a function's stub out of the way. The caller holds the lock.
+func (l *linker) finalize(callee *link, start int32) {
+	if callee.waiting != 0 && len(l.due) == 0 {
+		time.AfterFunc(redirectDelay, l.redirect)
+	}
+	for next := callee.waiting; next != 0; next = l.waiting[next-1].previous {
+		l.due = append(l.due, native.Redirection{Reference: l.waiting[next-1].reference, To: start})
+	}
+	if callee.final, callee.waiting = start, 0; !callee.pinned {
+		callee.address.Store(start)
+		l.moves.Add(1)
+	}
+}
+
+func (l *linker) redirect() {
+	native.PrepareRedirecting()
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	start, err := l.place(symbol, code, true)
-	return l.start + uint64(start), err
+	if l.heap != nil {
+		l.heap.Redirect(l.due)
+	}
+	l.due = nil
 }
 
-// symbolAt returns the function that has an address, if it is one of these.
+// symbolAt returns the function that an address stands for, if it is one of these.
 func (l *linker) symbolAt(address uint64) (ssa.Symbol, bool) {
-	if address-l.start >= uint64(native.Stub(len(l.links))) {
-		return 0, false
+	if offset := address - l.start; offset < l.size {
+		p, found := l.pieceAt(offset)
+		return p.symbol, found
 	}
-	stub := native.StubAt(int(address - l.start))
-	return ssa.Symbol(stub), stub >= 0
+	return 0, false
+}
+
+// target returns the offset to which a reference leads at first. The caller holds the lock.
+func (l *linker) target(symbol ssa.Symbol, reference int, isCall bool, from role) int {
+	callee, stub := &l.links[symbol], native.Stub(int(symbol))
+	switch {
+	case !isCall:
+		// A guard that tests for a call's usual target must go on finding the address that tables hold.
+		callee.pinned = callee.pinned || from != firstTier && callee.final == 0
+		return cmp.Or(int(callee.address.Load()), stub)
+	case callee.final != 0:
+		return int(callee.final)
+	}
+	l.waiting = append(l.waiting, waitingCall{int32(reference), callee.waiting})
+	callee.waiting = int32(len(l.waiting))
+	return stub
 }
 
 // place copies code to the heap, completes its references, and returns its offset. The caller holds the lock.
-func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, continues bool) (int, error) {
+func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, role role) (int, error) {
 	if l.heap == nil {
 		return 0, ErrClosed
 	}
@@ -111,19 +169,21 @@ func (l *linker) place(symbol ssa.Symbol, code *codegen.Code, continues bool) (i
 		return 0, codegen.ErrTooLarge
 	}
 	for _, reloc := range code.Relocs {
-		reference, to := start+int(reloc.Offset), native.Stub(int(reloc.Symbol))
-		switch callee := &l.links[reloc.Symbol]; {
-		case !native.IsCall(text, int(reloc.Offset)):
-		case callee.final != 0:
-			to = int(callee.final)
-		case native.CanRedirect(reference):
-			l.waiting = append(l.waiting, waitingCall{int32(reference), callee.waiting})
-			callee.waiting = int32(len(l.waiting))
+		reference, isCall := start+int(reloc.Offset), native.IsCall(text, int(reloc.Offset))
+		to := start
+		if !isCall || reloc.Symbol != symbol || role != finalCode {
+			to = l.target(reloc.Symbol, reference, isCall, role)
 		}
-		l.encoding.Patch(text[reloc.Offset:], reloc.Kind, to-reference) // all of a heap is in reach
+		if !l.encoding.Patch(text[reloc.Offset:], reloc.Kind, to-reference) {
+			relay := l.heap.AddRelay(to)
+			if relay == 0 || !l.encoding.Patch(text[reloc.Offset:], reloc.Kind, relay-reference) {
+				return 0, codegen.ErrTooLarge
+			}
+		}
 	}
+	l.heap.Publish(start)
 	span := compile.Span{Start: uint32(start), End: uint32(start + len(text))}
-	l.pieces = append(l.pieces, piece{span, symbol, continues, slices.Clone(code.Traps), slices.Clone(code.Frames), slices.Clone(code.Inlined)})
+	l.pieces = append(l.pieces, piece{span, symbol, role == continuation, slices.Clone(code.Traps), slices.Clone(code.Frames), slices.Clone(code.Inlined)})
 	if l.perfMap {
 		// The map took its first write, and a call must not fail for want of a name.
 		_ = writePerfMap(appendPerfLine(nil, l.start, span, l.name(symbol)))
@@ -138,8 +198,8 @@ func (l *linker) pieceAt(offset uint64) (p piece, found bool) {
 	if i := lastAtOrBefore(l.pieces, offset, func(p piece) uint32 { return p.Start }); i >= 0 {
 		return l.pieces[i], true
 	}
-	symbol, found := l.symbolAt(l.start + offset)
-	return piece{symbol: symbol, frames: stubFrames}, found
+	stub := native.StubAt(int(offset))
+	return piece{symbol: ssa.Symbol(stub), frames: stubFrames}, 0 <= stub && stub < len(l.links)
 }
 
 // addToPerfMap names the code that there is, and has that which follows named too.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -10,11 +9,11 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/native"
+	"github.com/honejit/hone/internal/testenv"
 )
 
 // inChild reports whether this is a process of the test's own. If not, it runs
@@ -26,9 +25,7 @@ func inChild(t *testing.T, preparation string) bool {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
-	if err := exec.CommandContext(ctx, os.Args[0], "-test.list=^$").Run(); errors.Is(err, syscall.ENOEXEC) {
-		t.Skip("the tests are running on an emulator")
-	}
+	testenv.SkipIfEmulated(t)
 	child := exec.CommandContext(ctx, "/bin/sh", "-c", preparation+` && exec "$0" "$@"`, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), marker+"=1")
 	if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()) {

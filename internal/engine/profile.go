@@ -91,14 +91,16 @@ func (c *Call) sampleInGo() {
 // samplePause takes a sample of machine code that has yielded. If it was on its
 // way to or from Go, the ticks are left for the next sample.
 func (c *Call) samplePause() {
-	if pc, sp := c.activation.PausedAt(); codeAt(pc) != nil {
-		c.thread.sample(func() []string { return c.backtraceAt(pc, sp, maxSampleDepth) })
+	if frame := c.activation.PausedAt(); codeAt(frame.PC) != nil {
+		c.thread.sample(func() []string { return c.backtraceAt(frame, maxSampleDepth) })
 	}
 }
 
 // sampleCompiling takes a sample of a call that has waited at a stub.
 func (c *Call) sampleCompiling(stub, sp uint64) {
-	c.thread.sample(func() []string { return append([]string{compilingName}, c.backtraceAt(stub, sp, maxSampleDepth)...) })
+	c.thread.sample(func() []string {
+		return append([]string{compilingName}, c.backtraceAt(native.Frame{PC: stub, SP: sp}, maxSampleDepth)...)
+	})
 }
 
 // sampleBegin starts the count, or settles it for the host function that begins a nested call.

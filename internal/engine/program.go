@@ -25,8 +25,9 @@ var ErrClosed = errors.New("program is closed")
 // code is freed once it is closed or unreachable, and no call begun on it is running.
 // Whoever gives one of its addresses to another program keeps it reachable and open.
 type Program struct {
-	mode Mode
-	code atomic.Pointer[code] // nil once closed
+	mode  Mode
+	code  atomic.Pointer[code] // nil once closed
+	moves atomic.Uint32
 }
 
 // Namer names the function with a symbol, for backtraces.
@@ -77,13 +78,16 @@ func newProgram(mode Mode, c *code) *Program {
 func (p *Program) Mode() Mode { return p.mode }
 
 // Address returns the address of a function, for [Call.Run] and ssa.OpCallIndirect.
-// It is 0 only if the program is closed.
+// It is 0 only if the program is closed. A later answer may be quicker to call, but each stays good.
 func (p *Program) Address(symbol ssa.Symbol) uint64 {
 	if c := p.code.Load(); c != nil {
 		return c.address(symbol)
 	}
 	return 0
 }
+
+// Moves returns a number that changes whenever an answer of Address does.
+func (p *Program) Moves() uint32 { return p.moves.Load() }
 
 // Close makes later calls fail with [ErrClosed]. Running ones finish.
 func (p *Program) Close() {

@@ -116,7 +116,8 @@ func (l *lazyCode) compileFirstTier(symbol ssa.Symbol) error {
 	if err != nil {
 		return err
 	}
-	return l.define(symbol, code, false)
+	_, err = l.add(symbol, code, firstTier)
+	return err
 }
 
 // expectedFuture is how many times as often as so far a function that has become hot is taken to be called in all.
@@ -144,7 +145,7 @@ func (l *lazyCode) compileContinuation(symbol ssa.Symbol, header ssa.Block) (uin
 	if err != nil {
 		return 0, err
 	}
-	return l.addContinuation(symbol, code)
+	return l.add(symbol, code, continuation)
 }
 
 func (f *tieredFunc) loop(header ssa.Block) *job {

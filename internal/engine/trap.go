@@ -44,14 +44,14 @@ func (c *Call) failure(exit native.Exit) error {
 		return c.takeError()
 	}
 	a := &c.activation
-	pc, reason := a.PC, "ran a faulting instruction"
+	pc, link, reason := a.PC, a.Link, "ran a faulting instruction"
 	switch exit {
 	case native.Trapped:
-		pc, reason = pc-1, "called the trap routine"
+		pc, link, reason = pc-1, 0, "called the trap routine"
 	case native.AccessFault:
 		reason = fmt.Sprintf("accessed %#x", a.FaultAddress)
 	}
-	backtrace := c.backtraceAt(pc, a.SP, maxBacktrace)
+	backtrace := c.backtraceAt(native.Frame{PC: pc, SP: a.SP, Link: link}, maxBacktrace)
 	code, isTrap := c.trapCode(exit, pc)
 	if !isTrap {
 		panic(&Fault{reason, pc, backtrace})
@@ -84,28 +84,32 @@ func (c *Call) backtrace(limit int) []string {
 	return c.backtraceFrom(nil, limit)
 }
 
-// backtraceAt names up to limit functions of a call whose machine code stopped at pc.
-func (c *Call) backtraceAt(pc, sp uint64, limit int) []string {
-	return c.outer.backtraceFrom(walk(nil, limit, c.thread.stack, pc, sp), limit)
+// backtraceAt names up to limit functions of a call whose machine code stopped in a frame.
+func (c *Call) backtraceAt(frame native.Frame, limit int) []string {
+	return c.outer.backtraceFrom(walk(nil, limit, c.thread.stack, frame), limit)
 }
 
 // backtraceFrom appends the functions of c and the calls around it that wait for the host.
 func (c *Call) backtraceFrom(names []string, limit int) []string {
 	for c = c.innermostOnStack(); c != nil && len(names) < limit; c = c.outer.innermostOnStack() {
-		names = walk(names, limit, c.thread.stack, c.activation.PC-1, c.activation.SP)
+		names = walk(names, limit, c.thread.stack, native.Frame{PC: c.activation.PC - 1, SP: c.activation.SP})
 	}
 	return names
 }
 
-// walk appends the functions of one activation, from the frame at sp that is running the byte at pc.
-func walk(names []string, limit int, stack *native.Stack, pc, sp uint64) []string {
-	for len(names) < limit {
+// walk appends the functions of one activation, from a frame outward.
+func walk(names []string, limit int, stack *native.Stack, frame native.Frame) []string {
+	for pc, sp, link := frame.PC, frame.SP, frame.Link; len(names) < limit; link = 0 {
 		holder := codeAt(pc)
 		if holder == nil {
 			break // the entry routine
 		}
 		names = holder.appendNames(names, pc)
 		depth := holder.depthAt(pc)
+		if depth == 0 && link != 0 {
+			pc = link - 1
+			continue
+		}
 		if sp += depth; depth == 0 || !stack.Holds(sp-native.PointerSize) {
 			break // the return address was in the link register, which the way out has used
 		}

@@ -81,6 +81,8 @@ func TestGuardPages(t *testing.T) {
 			_, err := g.call(t.Context(), nil, "load", memory.Address()+offset)
 			expectTrap(t, err, ssa.TrapMemoryBounds, "load")
 		}
+		_, err := g.call(t.Context(), nil, "apply", g.address("load"), memory.Address()+1<<16)
+		expectTrap(t, err, ssa.TrapMemoryBounds, "load", "apply")
 		check(t, memory.Grow(2<<16))
 		if got, err := g.call(t.Context(), nil, "load", memory.Address()+1<<16); got != 0 || err != nil {
 			t.Errorf("after growing: %d, %v", got, err)

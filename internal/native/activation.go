@@ -29,6 +29,7 @@ type Activation struct {
 	// Where the guest stopped. After a fault PC is that of the instruction;
 	// in Handler.Host and after a trap they are as the routine's return would leave them.
 	PC, SP       uint64
+	Link         uint64 // after a fault, the link register of a CPU that has one
 	FaultAddress uint64
 
 	exit Exit
@@ -43,11 +44,13 @@ func (a *Activation) Enter(sp, code, a0, a1, a2, a3 uint64) (uint64, Exit) {
 // InnerSP returns, during Handler.Host, the SP for a nested activation on the same stack.
 func (a *Activation) InnerSP() uint64 { return (a.SP - hostFrame) &^ 15 }
 
-// PausedAt returns, during Handler.Yielded, a byte of the instruction at which the
-// guest paused, and its SP. A signal may have paused it in one of the routines.
-func (a *Activation) PausedAt() (pc, sp uint64) {
+// Frame is where a function is: a byte of its instruction, its SP, and its link register or 0.
+type Frame struct{ PC, SP, Link uint64 }
+
+// PausedAt returns, during Handler.Yielded, where the guest paused. A signal may have paused it in one of the routines.
+func (a *Activation) PausedAt() Frame {
 	returnAddress, sp := pollCaller(a.SP)
-	return interruptedAt(returnAddress-1, sp)
+	return interruptedAt(Frame{PC: returnAddress - 1, SP: sp})
 }
 
 // hostFrame is room for what the host routine saves below the guest's SP, on any CPU.

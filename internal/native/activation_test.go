@@ -49,11 +49,12 @@ func (g *guest) Yielded() bool {
 }
 
 // The handmade register tests load every register from their first argument and
-// store it to their second: integers from word 0, amd64's flags in word 15, and vectors from word 32.
+// store it to their second: integers from word 0, the flags in a word of their own, and vectors from word 32.
 const (
-	flagsWord     = 15
-	firstVector   = 32
-	registerWords = firstVector + 64
+	flagsWord      = 15
+	arm64FlagsWord = 26
+	firstVector    = 32
+	registerWords  = firstVector + 64
 )
 
 func randomRegisters(seed uint64) Block {
@@ -65,6 +66,7 @@ func randomRegisters(seed uint64) Block {
 		const arithmetic, alwaysSet = 0x8d5, 0x202
 		block.Words()[flagsWord] = block.Words()[flagsWord]&arithmetic | alwaysSet
 	}
+	block.Words()[arm64FlagsWord] &= 0xF << 28
 	return block
 }
 
@@ -129,10 +131,14 @@ func TestRoutinesKeepRegisters(t *testing.T) {
 }
 
 func TestPreemptionKeepsRegistersAndFlags(t *testing.T) {
-	if !EnableGuardPages() || !cpu.X86.HasAVX {
-		t.Skip("needs guard pages and AVX")
+	if !EnableGuardPages() || runtime.GOARCH == "amd64" && !cpu.X86.HasAVX {
+		t.Skip("needs guard pages, and AVX on amd64")
 	}
-	g, scramble := newGuest(t), scrambler(t, "callRoutineAVX")
+	wait, call, lastInteger := "waitAVX", "callRoutineAVX", flagsWord
+	if runtime.GOARCH == "arm64" {
+		wait, call, lastInteger = "wait", "callRoutine", arm64FlagsWord
+	}
+	g, scramble := newGuest(t), scrambler(t, call)
 	for seed := range uint64(8) {
 		remaining := NewBlock(8) // the guest spins until this is 0
 		remaining.Words()[0] = 3
@@ -140,7 +146,7 @@ func TestPreemptionKeepsRegistersAndFlags(t *testing.T) {
 			scramble()
 			remaining.Words()[0] -= min(remaining.Words()[0], 1)
 		}
-		g.roundTrip(t, "waitAVX", randomRegisters(seed), remaining.Address(), func(w int) bool { return w <= flagsWord || w >= firstVector })
+		g.roundTrip(t, wait, randomRegisters(seed), remaining.Address(), func(w int) bool { return w <= lastInteger || w >= firstVector })
 	}
 }
 
@@ -165,7 +171,7 @@ func TestSignalStorm(t *testing.T) {
 		if got, exit := g.Enter(g.stack.Top(), host, i, 0, 0, 0); got != i || exit != Returned {
 			t.Fatalf("got %d and exit %d, want %d", got, exit, i)
 		}
-		if _, exit := g.Enter(g.stack.Top(), trap, 0, 0, 0, 0); exit != Trapped || g.PC-trap > 16 {
+		if _, exit := g.Enter(g.stack.Top(), trap, 0, 0, 0, 0); exit != Trapped || g.PC-trap > 20 {
 			t.Fatalf("exit %d at %#x, want a trap near %#x", exit, g.PC, trap)
 		}
 		select {

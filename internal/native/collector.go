@@ -16,3 +16,11 @@ var writeBarrier struct {
 
 // Collecting reports whether Go's collector is marking.
 func Collecting() bool { return atomic.LoadUint32((*uint32)(unsafe.Pointer(&writeBarrier))) != 0 }
+
+// pinToThread keeps the goroutine from being preempted until unpinFromThread. The runtime promises to keep both, too.
+//
+//go:linkname pinToThread runtime.procPin
+func pinToThread() int
+
+//go:linkname unpinFromThread runtime.procUnpin
+func unpinFromThread()

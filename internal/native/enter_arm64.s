@@ -28,14 +28,16 @@
 #define RESTORE_BOUNDS
 #endif
 
-// TO_GO switches to Go's stack, and leaves the activation in R8.
+// TO_GO switches to Go's stack, and leaves the activation in R8. SIGURG may send the guest
+// through Go, which rewrites the top, but its handler knows not to between the load and the switch.
 #define TO_GO \
 	MOVD RSP, R8                        \
 	FIND_TOP(R8, R8)                    \
 	FETCH_BOUNDS(R8)                    \
-	LDP  stackTop_GoSP(R8), (R10, R29)  \
-	LDP  stackTop_GoLR(R8), (R30, R8)   \
+	MOVD stackTop_GoSP(R8), R10         \
 	MOVD R10, RSP                       \
+	MOVD stackTop_GoFP(R8), R29         \
+	LDP  stackTop_GoLR(R8), (R30, R8)   \
 	RESTORE_BOUNDS
 
 // TO_GUEST switches to the SP in R9, for the activation in R8.
@@ -154,7 +156,27 @@ TEXT poll<>(SB), NOSPLIT|NOFRAME, $0
 	ADD  $const_pollFrame, RSP
 	RET
 
+#define ARGUMENTS(do) do(R0, R1, 8); do(R2, R3, 9); do(R4, R5, 10); do(R6, R7, 11); do(R17, R30, 12)
+#define FLOAT_ARGUMENTS(do) MOVD RSP, R16; do(V0, V1, V2, V3); do(V4, V5, V6, V7)
+
+// resolve is reached from a stub that is not linked, whose address is in R17. It has Go link it, and runs it again.
+TEXT resolve<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+	SUB  $(13*16), RSP
+	ARGUMENTS(SAVE)
+	FLOAT_ARGUMENTS(SAVE_FOUR)
+	MOVD $const_resolveRequest, R0
+	MOVD R17, R1
+	ADD  $(13*16-8), RSP, R2
+	MOVD $host<>(SB), R17
+	CALL (R17)
+	FLOAT_ARGUMENTS(RESTORE_FOUR)
+	ARGUMENTS(RESTORE)
+	ADD  $(13*16), RSP
+	ISB  $15 // another core may have compiled it
+	JMP  (R17)
+
 DATA  ·routines+0(SB)/8, $trap<>(SB)
 DATA  ·routines+8(SB)/8, $poll<>(SB)
 DATA  ·routines+16(SB)/8, $host<>(SB)
-GLOBL ·routines(SB), RODATA, $24
+DATA  ·routines+24(SB)/8, $resolve<>(SB)
+GLOBL ·routines(SB), RODATA, $32

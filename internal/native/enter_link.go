@@ -5,7 +5,7 @@ package native
 import "github.com/honejit/hone/internal/abi"
 
 // routines is filled in by the assembler.
-var routines struct{ trap, poll, host uint64 }
+var routines struct{ trap, poll, host, resolve uint64 }
 
 func routineAddresses() [abi.NumRoutines]uint64 {
 	return [...]uint64{abi.RoutineTrap: routines.trap, abi.RoutinePoll: routines.poll, abi.RoutineHost: routines.host}

@@ -12,6 +12,7 @@
 #define A5 R9
 #define A6 R10
 #define A7 R11
+#define STUB R13
 #define CALL_A7 JAL (A7)
 
 #define KEPT(do) \

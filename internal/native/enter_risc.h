@@ -4,6 +4,7 @@
 //	MOVE, SUM, UNION  the instructions for whole registers
 //	STACK, LINK, ZERO SP, the link register and the one that is always 0
 //	A0 to A7          the argument registers
+//	STUB              where stubCode leaves its address
 //	CALL_A7           a call of the address in that register
 //	KEPT(do)          the registers that a callee keeps, each with a slot
 //	INTEGERS(do)      the link register in slot 0, and the other allocated ones in slots below 16
@@ -136,7 +137,27 @@ TEXT poll<>(SB), NOSPLIT|NOFRAME, $0
 	SUM  $const_pollFrame, STACK
 	RET
 
+#define ARGUMENTS(do) \
+	do(A0, 0); do(A1, 1); do(A2, 2); do(A3, 3); do(A4, 4); do(A5, 5); do(A6, 6); do(A7, 7) \
+	do(STUB, 8); do(LINK, 47)
+
+// resolve is reached from a stub that is not linked. It has Go link it, and runs it again.
+TEXT resolve<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+	SUM  $-(48*8), STACK
+	ARGUMENTS(SAVE)
+	FLOATS(SAVE_FLOAT)
+	MOVE $const_resolveRequest, A0
+	MOVE STUB, A1
+	SUM  $(47*8), STACK, A2
+	MOVE $host<>(SB), A7
+	CALL_A7
+	FLOATS(RESTORE_FLOAT)
+	ARGUMENTS(RESTORE)
+	SUM  $(48*8), STACK
+	JMP  (STUB)
+
 DATA  ·routines+0(SB)/8, $trap<>(SB)
 DATA  ·routines+8(SB)/8, $poll<>(SB)
 DATA  ·routines+16(SB)/8, $host<>(SB)
-GLOBL ·routines(SB), RODATA, $24
+DATA  ·routines+24(SB)/8, $resolve<>(SB)
+GLOBL ·routines(SB), RODATA, $32

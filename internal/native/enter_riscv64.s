@@ -5,6 +5,7 @@
 #define UNION OR
 #define STACK X2
 #define LINK X1
+#define STUB X7
 #define CALL_A7 JALR RA, (A7)
 
 #define KEPT(do) \

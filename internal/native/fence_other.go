@@ -6,3 +6,12 @@ package native
 func canFenceAll() bool { return storesAreFences }
 
 func fenceAll() {}
+
+// PrepareRedirecting has nothing to do where there are no code heaps.
+func PrepareRedirecting() {}
+
+func canSyncCores() bool { return false }
+
+func syncCores() {}
+
+func publish([]byte) {}

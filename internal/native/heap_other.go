@@ -1,22 +1,16 @@
-//go:build !linux || !amd64
+//go:build !amd64 && !arm64 && !riscv64 && !loong64
 
 package native
 
-import "errors"
+// This CPU has no stubs, so NewCodeHeap fails and the rest is never called.
+const heapHeader, stubSize = 0, 0
 
-const heapHeader, stubSize = 0, 1
-
-// NewCodeHeap fails: only linux/amd64 has code heaps.
-func NewCodeHeap(stubs, size int) (*CodeHeap, error) { return nil, errors.ErrUnsupported }
-
-// Link is never called here.
-func (h *CodeHeap) Link(stub, to int) {}
+func (h *CodeHeap) writeHeader()  {}
+func (h *CodeHeap) writeStub(int) {}
+func (h *CodeHeap) link(int, int) {}
 
 // IsCall is never called here.
 func IsCall(code []byte, offset int) bool { return false }
 
 // Redirect is never called here.
-func (h *CodeHeap) Redirect(reference, to int) {}
-
-// CanRedirect is never called here.
-func CanRedirect(reference int) bool { return false }
+func (h *CodeHeap) Redirect([]Redirection) {}

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"testing"
+
+	"github.com/honejit/hone/internal/testenv"
 )
 
 const page = 1 << 16
@@ -83,6 +85,7 @@ func faults(address uint64) (faulted bool) {
 }
 
 func TestTenThousandGuardedMemories(t *testing.T) {
+	testenv.SkipIfEmulated(t) // which keeps a record of each reserved page
 	memories := make([]*Memory, 10_000)
 	for i := range memories {
 		memories[i] = newMemory(t, page, 1<<32, true)
@@ -99,6 +102,7 @@ func TestTenThousandGuardedMemories(t *testing.T) {
 }
 
 func TestDroppedMemoriesAreReclaimed(t *testing.T) {
+	testenv.SkipIfEmulated(t) // which keeps a record of each reserved page
 	for i := range maxReservations + 1000 {
 		newMemory(t, page, page, true)
 		if i%5000 == 0 {

@@ -73,6 +73,23 @@ func memoryFile(size int64) (*os.File, error) {
 	return file, nil
 }
 
+// mapTwice returns a writable and an executable view of the same zeros. Only touched pages take memory.
+func mapTwice(size int) (writable, text []byte, err error) {
+	file, err := memoryFile(int64(size))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = file.Close() }() // the views outlive it
+	writable, writeErr := mmap(int(file.Fd()), size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	text, runErr := mmap(int(file.Fd()), size, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
+	if err := errors.Join(writeErr, runErr); err != nil {
+		release(writable)
+		release(text)
+		return nil, nil, err
+	}
+	return writable, text, nil
+}
+
 // overlay replaces committed pages by a private copy of a file, or by zeros if that is nil.
 func overlay(pages []byte, file *os.File) error {
 	descriptor, flags := -1, unix.MAP_FIXED|unix.MAP_PRIVATE|unix.MAP_NORESERVE
@@ -94,7 +111,7 @@ func mapFile(file *os.File) []byte {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > math.MaxInt {
 		return nil
 	}
-	pages, _ := mmap(int(file.Fd()), int(info.Size()), unix.PROT_READ, unix.MAP_POPULATE)
+	pages, _ := mmap(int(file.Fd()), int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_POPULATE)
 	return pages
 }
 

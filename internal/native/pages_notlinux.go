@@ -25,6 +25,8 @@ func wipe([]byte) error { return errors.ErrUnsupported }
 
 func memoryFile(int64) (*os.File, error) { return nil, errors.ErrUnsupported }
 
+func mapTwice(int) (writable, text []byte, err error) { return nil, nil, errors.ErrUnsupported }
+
 func overlay([]byte, *os.File) error { return errors.ErrUnsupported }
 
 func avoidHugePages([]byte) {}

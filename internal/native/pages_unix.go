@@ -10,11 +10,11 @@ import (
 
 // reserve returns size bytes of inaccessible address space.
 func reserve(size int) ([]byte, error) {
-	return mmap(-1, size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_NORESERVE)
+	return mmap(-1, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 }
 
 func mmap(file, size, protection, flags int) ([]byte, error) {
-	start, err := unix.MmapPtr(file, 0, nil, uintptr(size), protection, unix.MAP_PRIVATE|flags)
+	start, err := unix.MmapPtr(file, 0, nil, uintptr(size), protection, flags)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
-//go:build !(linux && amd64)
+//go:build !(linux && (amd64 || (arm64 && !android)))
 
 package native
 
-const hasSignals = false
+func guardsStacks() bool { return false }
 
 // EnableGuardPages reports whether code may rely on signals and on guarded memories. Here it may not.
 func EnableGuardPages() bool { return false }
@@ -19,4 +19,4 @@ func currentThread() int { return 0 }
 
 func signalThread(int) bool { return false }
 
-func interruptedAt(pc, sp uint64) (uint64, uint64) { return pc, sp }
+func interruptedAt(caller Frame) Frame { return caller }

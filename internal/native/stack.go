@@ -13,7 +13,7 @@ const (
 	// stackGuard is the inaccessible part of the reserve, in either mode, so that
 	// programs of both can nest on one stack. No unchecked frame steps over it,
 	// and the rest of the reserve holds portable code's last frames and the routines' own.
-	stackGuard = abi.UncheckedFrame + 8<<10
+	stackGuard = 2 * abi.UncheckedFrame
 )
 
 // stackTop is the last bytes of a guest stack, which the routines find by masking SP.
@@ -60,7 +60,7 @@ func mapStack() (*Stack, error) {
 
 	avoidHugePages(stack) // or one call would take 2 MiB
 	usable := stack
-	if hasSignals {
+	if guardsStacks() {
 		usable = stack[stackGuard:]
 	}
 	if err := commit(usable); err != nil {

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || (arm64 && !android))
 
 package native
 
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -39,8 +40,8 @@ func TestCodeIsNeverWritable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		mapping := mappingAt(t, code.Address())
-		if !strings.Contains(mapping, " r-xp ") || strings.Contains(mapping, path) != (code.file != nil) {
+		mapping := mappingAt(t, code.Address()) // an emulator only reads it
+		if !regexp.MustCompile(" r-.p ").MatchString(mapping) || strings.Contains(mapping, path) != (code.file != nil) {
 			t.Errorf("the code is in %s", mapping)
 		}
 		code.Free()

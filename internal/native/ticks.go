@@ -48,8 +48,8 @@ func (c *TickCounter) Take() uint64 {
 // Release makes the counter vacant.
 func (c *TickCounter) Release() { StoreRelease(&c.goroutine, 0) }
 
-// StartTicks starts the ticks, which must not be running. On linux/amd64 they
-// measure each thread's CPU time; elsewhere, time on the clock.
+// StartTicks starts the ticks, which must not be running. Where there is a signal
+// handler they measure each thread's CPU time; elsewhere, time on the clock.
 func StartTicks() (stop func(), err error) {
 	for i := range tickCounters {
 		tickCounters[i].Take()
