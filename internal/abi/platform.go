@@ -45,3 +45,9 @@ const (
 	Zba Features = 1 << iota // shifted and zero-extended sums
 	Zbb                      // rotates, bit counts, extensions, minimum and maximum
 )
+
+// The features of arm, whose baseline is ARMv7 with VFPv3-D16.
+const (
+	// ARMDivide is sdiv and udiv in the A32 instruction set.
+	ARMDivide Features = 1 << iota
+)

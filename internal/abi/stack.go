@@ -55,6 +55,7 @@ func (r Routine) Offset() int { return StackSize - 8*(int(r)+1) }
 // A poll compares the word at g+PreemptOffset, the goroutine's stackguard0,
 // with PreemptRequest, which the Go runtime stores there to ask it to yield.
 const (
-	PreemptOffset  = 16
-	PreemptRequest = -1314
+	PreemptOffset   = 16
+	PreemptOffset32 = 8 // where pointers have 32 bits
+	PreemptRequest  = -1314
 )

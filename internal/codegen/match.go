@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"math"
+	"slices"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -60,6 +61,28 @@ func (s *Selector) Complemented(v ssa.Value) (x ssa.Value, ok bool) {
 	in, ok := s.Private(v, ssa.OpXor)
 	return in.Args[0], ok && s.IsConst(in.Args[1], -1)
 }
+
+// maxNeighbourDistance bounds the search of Neighbour.
+const maxNeighbourDistance = 8
+
+// Neighbour returns an operation on x and y that the current root could perform too, with [Selector.Provide], or NoValue.
+// It stands shortly before the root, its value is needed, and nothing between the two reads it but folded, which the root absorbs.
+func (s *Selector) Neighbour(op ssa.Op, x, y, folded ssa.Value) ssa.Value {
+	f := s.Func
+	before := f.Blocks[s.block].Insts[max(s.place-maxNeighbourDistance, 0):s.place]
+	for i, v := range slices.Backward(before) {
+		in, state := f.Inst(v), s.values[v]
+		matches := in.Args == [3]ssa.Value{x, y} || op.Is(ssa.Commutes) && in.Args == [3]ssa.Value{y, x}
+		reads := func(other ssa.Value) bool { return other != folded && slices.Contains(f.Args(other), v) }
+		if in.Op == op && matches && state.needed && !state.sunk && !slices.ContainsFunc(before[i+1:], reads) {
+			return v
+		}
+	}
+	return ssa.NoValue
+}
+
+// Provide says that the current root has left the value of a neighbour in a register.
+func (s *Selector) Provide(v ssa.Value, r mach.VReg) { s.values[v].sunk, s.values[v].vreg = true, r }
 
 // SwitchLimit returns the number of cases of the current switch, or 0 if its operand needs no check against that.
 func (s *Selector) SwitchLimit() int64 {

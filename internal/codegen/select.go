@@ -34,6 +34,7 @@ type Selector struct {
 	root   ssa.Value
 	inner  ssa.Value // an address that the root has asked for, while that is being selected
 	block  ssa.Block
+	place  int // of the root in its block
 
 	pendingResults []ssa.Value // of the call that comes next
 	operands       []mach.Operand
@@ -160,13 +161,13 @@ func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 	f, out := s.Func, s.Out
 	s.block = b
 	block.Insts.Start = int32(len(out.Insts))
-	for _, v := range slices.Backward(f.Blocks[b].Insts) {
+	for place, v := range slices.Backward(f.Blocks[b].Insts) {
 		in, state := f.Inst(v), s.values[v]
 		s.values[v].passed = true
 		if state.sunk || !state.needed && !in.MustRun() {
 			continue
 		}
-		s.root = v
+		s.root, s.place = v, place
 		first := len(out.Insts)
 		if in.Op.Is(ssa.Terminator) {
 			s.defineHoisted(b)

@@ -11,6 +11,7 @@ import (
 	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/amd64"
+	"github.com/honejit/hone/internal/target/arm"
 	"github.com/honejit/hone/internal/target/arm64"
 	"github.com/honejit/hone/internal/target/loong64"
 	"github.com/honejit/hone/internal/target/riscv64"
@@ -68,6 +69,7 @@ var backEnds = map[abi.Arch]func(abi.Platform) codegen.Target{
 	abi.ARM64:   arm64.New,
 	abi.RISCV64: riscv64.New,
 	abi.Loong64: loong64.New,
+	abi.ARM:     arm.New,
 }
 
 func addressingOf(arch abi.Arch) opt.Addressing {

@@ -28,6 +28,9 @@ func (s *codeStore) keep(code *codegen.Code) codegen.Code {
 
 // link places the functions in the order of their symbols, and completes their references to each other.
 func link(functions []codegen.Code, encoding codegen.Encoding) (*Image, error) {
+	if err := codegen.AddVeneers(functions, encoding); err != nil {
+		return nil, err
+	}
 	image := &Image{Funcs: make([]Span, len(functions))}
 	var size, traps, frames int
 	for i := range functions {

@@ -106,11 +106,11 @@ var (
 var pipelines = [...][]*pass{
 	O0: {
 		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode,
-		splitVectors, splitInt64, expandOperations, addIndexes, narrowCompares,
+		splitVectors, narrowChecks, splitInt64, expandOperations, addIndexes, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	Quick: {
-		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations, addIndexes,
+		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations, addIndexes, maskShiftCounts,
 		estimateWeights, selectInstructions, allocateLocally, emitCode,
 	},
 	O2: {
@@ -120,7 +120,7 @@ var pipelines = [...][]*pass{
 		settleConstancy, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain,
 		reduceAddresses, mergeCounters, carryLoads,
-		splitVectors, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, narrowCompares,
+		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }

@@ -63,10 +63,16 @@ func (m Mode) Platform() abi.Platform {
 	if cpu.RISCV64.HasZbb || builtForRVA22 {
 		platform.Features |= abi.Zbb
 	}
+	if cpu.ARM.HasIDIVA {
+		platform.Features |= abi.ARMDivide
+	}
 	return platform
 }
 
 func meetsBaseline() bool {
+	if hostArch == abi.ARM {
+		return cpu.ARM.HasVFPv3 // which came with ARMv7
+	}
 	x := &cpu.X86
 	return hostArch != abi.AMD64 || x.HasSSE3 && x.HasSSSE3 && x.HasSSE41 && x.HasSSE42 && x.HasPOPCNT
 }

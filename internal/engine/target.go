@@ -13,6 +13,7 @@ func Target(arch string, portable bool) (abi.Platform, error) {
 	platform := abi.Platform{Arch: abi.Arch(arch), Portable: portable}
 	switch {
 	case arch != "":
+		platform.Portable = portable || platform.Arch.PointerSize() < 8 // guard pages take 8 GiB of addresses
 	case portable:
 		platform = Portable.Platform()
 	default:

@@ -38,7 +38,9 @@ const (
 
 	// Indexes leaves no access with an index other than a constant.
 	Indexes
+	// ShiftMasks is for a CPU without i64 whose shifts do not take a variable count modulo the width.
+	ShiftMasks
 
-	// Operations is all the scalar operations above.
+	// Operations is all the scalar operations from Rotates to CheckedConversions.
 	Operations = CheckedConversions<<1 - Rotates
 )

@@ -24,6 +24,7 @@ type Legalizer struct {
 	integers integerSplitter
 	expander expander
 	indexes  indexAdder
+	masker   countMasker
 }
 
 // New returns a legalizer for a CPU that lacks something, or nothing.

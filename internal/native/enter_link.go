@@ -1,4 +1,4 @@
-//go:build arm64 || riscv64 || loong64
+//go:build arm || arm64 || riscv64 || loong64
 
 package native
 
@@ -12,5 +12,5 @@ func routineAddresses() [abi.NumRoutines]uint64 {
 }
 
 func pollCaller(frame uint64) (returnAddress, sp uint64) {
-	return *at[uint64](frame + pollLink), frame + pollFrame
+	return uint64(*at[uintptr](frame + pollLink)), frame + pollFrame
 }

@@ -1,4 +1,4 @@
-//go:build (linux || darwin) && !arm64 && !riscv64 && !loong64
+//go:build (linux || darwin) && !arm && !arm64 && !riscv64 && !loong64
 
 package native
 

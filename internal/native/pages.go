@@ -3,20 +3,30 @@ package native
 import (
 	"errors"
 	"math"
+	"sync/atomic"
 )
 
-// headroom is the address space that is left to Go under a cap, or of 32 bits: a guest can be
-// told that memory ran out, whereas Go's runtime would end the process.
+// headroom is the address space that is left to Go under a cap, and of a 32-bit process's
+// first 2 GiB: a guest can be told that memory ran out, whereas Go's runtime would end the process.
 const headroom = 256 << 20
 
 var errAddressSpace = errors.New("not enough address space")
 
+// mappedBytes counts what this package has mapped, but only in a 32-bit process.
+var mappedBytes atomic.Int64
+
+func countMapped(bytes int) {
+	if PointerSize == 4 {
+		mappedBytes.Add(int64(bytes))
+	}
+}
+
 // checkRoom returns an error unless the process can spare size bytes of address space.
 func checkRoom(size uint64) error {
-	if size > math.MaxInt-headroom {
+	if size+uint64(mappedBytes.Load()) > math.MaxInt-headroom {
 		return errAddressSpace
 	}
-	if PointerSize == 8 && !addressSpaceCapped() {
+	if !addressSpaceCapped() {
 		return nil
 	}
 	probe, err := reserve(int(size) + headroom)

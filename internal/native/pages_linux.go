@@ -20,6 +20,7 @@ func enlarge(pages, _ []byte, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	countMapped(size - len(pages))
 	return unsafe.Slice((*byte)(start), size), nil
 }
 

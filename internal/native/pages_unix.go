@@ -18,6 +18,7 @@ func mmap(file, size, protection, flags int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	countMapped(size)
 	return unsafe.Slice((*byte)(start), size), nil
 }
 
@@ -35,6 +36,7 @@ func release(pages []byte) {
 	if len(pages) > 0 {
 		// It fails only if the kernel is out of mappings, and the pages then merely stay.
 		_ = unix.MunmapPtr(unsafe.Pointer(&pages[0]), uintptr(len(pages)))
+		countMapped(-len(pages))
 	}
 }
 

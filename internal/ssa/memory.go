@@ -1,7 +1,8 @@
 package ssa
 
 // Memory is a front end's promise about the one memory whose bounds a function
-// checks: that it never shrinks. The zero Memory promises nothing.
+// checks: that it never shrinks, and that its length fits in a pointer.
+// The zero Memory promises nothing.
 type Memory struct {
 	// An i64 load at LengthOffset in LengthRegion gives the memory's length.
 	LengthRegion Region

@@ -17,10 +17,12 @@ import (
 	"github.com/honejit/hone/internal/target/asmtest"
 )
 
+func pointerOf(platform abi.Platform) ssa.Type { return ssa.IntOfSize(platform.Arch.PointerSize()) }
+
 // Source returns the lines of all functions in some IR text.
 func Source(t *testing.T, source string, platform abi.Platform, level compile.Level) (lines []codegen.Line) {
 	t.Helper()
-	unit, err := ir.Read(source)
+	unit, err := ir.ReadFor(source, pointerOf(platform))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +46,7 @@ func Random(t *testing.T, platform abi.Platform, programs uint64) (lines []codeg
 	t.Helper()
 	for seed := range programs {
 		var source strings.Builder
-		for _, f := range irgen.New(seed, irgen.Options{}).Funcs() {
+		for _, f := range irgen.New(seed, irgen.Options{Pointer: pointerOf(platform)}).Funcs() {
 			fmt.Fprintln(&source, irtext.Print(f))
 		}
 		for _, line := range Source(t, source.String(), platform, compile.Level(seed%2)) {

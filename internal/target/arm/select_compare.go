@@ -1,0 +1,150 @@
+package arm
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/target/armbase"
+)
+
+// test sets the flags, and returns the condition that holds if the integer v is not zero.
+func (s *selector) test(v ssa.Value) armbase.Cond {
+	in := *s.Func.Inst(v)
+	if order, ok := s.asPairOrder(in); ok {
+		return s.comparePairs(order)
+	}
+	switch x, y := in.Args[0], in.Args[1]; {
+	case s.isChain(v):
+		return s.testChain(in)
+	case in.Op != ssa.OpCmp:
+		return s.testBits(v)
+	case in.Cond().IsFloat():
+		return s.compareFloats(in.Cond(), x, y)
+	case in.Cond() == ssa.Ne && s.IsConst(y, 0):
+		return s.testBits(x)
+	case in.Cond() == ssa.Eq && s.IsConst(y, 0):
+		return s.testBits(x).Negated()
+	case s.folds(x) && !s.folds(y):
+		return s.compare(always, in.Cond().Swapped(), y, x)
+	default:
+		return s.compare(always, in.Cond(), x, y)
+	}
+}
+
+// isChain reports whether v is a private "and" or "or" of two comparisons of integers that leave the same condition.
+func (s *selector) isChain(v ssa.Value) bool {
+	in := s.Func.Inst(v)
+	if in.Op != ssa.OpAnd && in.Op != ssa.OpOr || !s.IsPrivate(v) {
+		return false
+	}
+	x, y := s.Func.Inst(in.Args[0]), s.Func.Inst(in.Args[1])
+	return x.Op == ssa.OpCmp && y.Op == ssa.OpCmp && x.Cond() == y.Cond() && !x.Cond().IsFloat()
+}
+
+// testChain makes the second comparison only if the first does not settle the outcome.
+// In a bounds check the second is of the difference that the first has taken.
+func (s *selector) testChain(in ssa.Inst) armbase.Cond {
+	first, second := *s.Func.Inst(in.Args[0]), *s.Func.Inst(in.Args[1])
+	outcome, open := armbase.Conds[first.Cond()], armbase.Conds[first.Cond()]
+	if in.Op == ssa.OpOr {
+		open = open.Negated()
+	}
+	last := s.combine(comparison, second.Args[0], second.Args[1])
+	if difference := s.Func.Inst(last.first); difference.Op == ssa.OpSub && difference.Args == first.Args && last.last == ssa.NoValue {
+		s.emit(last.when(open), s.compute(s.withOperand(subs, first.Args[0], first.Args[1])))
+		return outcome
+	}
+	s.compare(always, first.Cond(), first.Args[0], first.Args[1])
+	s.setFlags(open, last)
+	return outcome
+}
+
+// compare compares two integers if cc holds, and returns the condition that then means the relation.
+func (s *selector) compare(cc armbase.Cond, relation ssa.Cond, x, y ssa.Value) armbase.Cond {
+	s.setFlags(cc, s.combine(comparison, x, y))
+	return armbase.Conds[relation]
+}
+
+var (
+	testingAnd = &operation{direct: tst, reversed: tst}
+	testingXor = &operation{direct: teq, reversed: teq}
+	testingOr  = &operation{direct: orrs, reversed: orrs}
+)
+
+// testBits sets the zero flag from v, and returns the condition that it is clear.
+func (s *selector) testBits(v ssa.Value) armbase.Cond {
+	if or, ok := s.Private(v, ssa.OpOr); ok && (s.isDifference(or.Args[0]) || s.isDifference(or.Args[1])) {
+		s.setFlags(always, s.zeroTest(or.Args[0]))
+		s.setFlags(armbase.EQ, s.zeroTest(or.Args[1]))
+	} else {
+		s.setFlags(always, s.zeroTest(v))
+	}
+	return armbase.NE
+}
+
+func (s *selector) isDifference(v ssa.Value) bool {
+	_, ok := s.Private(v, ssa.OpXor)
+	return ok
+}
+
+// zeroTest returns an instruction that sets the zero flag from v.
+func (s *selector) zeroTest(v ssa.Value) step {
+	switch in := *s.Func.Inst(v); {
+	case !s.IsPrivate(v):
+	case in.Op == ssa.OpAnd:
+		return s.combine(testingAnd, in.Args[0], in.Args[1])
+	case in.Op == ssa.OpXor:
+		return s.combine(testingXor, in.Args[0], in.Args[1])
+	case in.Op == ssa.OpOr:
+		return s.combine(testingOr, in.Args[0], in.Args[1])
+	}
+	return step{inst: cmp.imm.plain(), first: v}
+}
+
+func (s *selector) compareFloats(relation ssa.Cond, x, y ssa.Value) armbase.Cond {
+	if in := *s.Func.Inst(y); in.Op == ssa.OpConst && in.Imm == 0 {
+		s.emit(vcmpZero.of(in.Type), s.Reg(x))
+	} else {
+		s.emit(vcmp.of(in.Type), s.Reg(x), s.Reg(y))
+	}
+	s.emit(vmrs.plain())
+	return armbase.Conds[relation]
+}
+
+// boolean makes 0 or 1 of a test.
+func (s *selector) boolean(ssa.Inst) mach.VReg {
+	return s.Update(ssa.I32, mach.Inst(mov.imm.with(1).when(s.test(s.Current()))), s.Copyable(s.constant(0)))
+}
+
+// choose starts from one value, and overwrites it with the other under a condition. That instruction may also compute it.
+func (s *selector) choose(in ssa.Inst) mach.VReg {
+	if _, ok := s.asPairOrder(in); ok {
+		return s.boolean(in)
+	}
+	x, y, cc := in.Args[1], in.Args[2], s.test(in.Args[0])
+	if in.Type.IsFloat() {
+		return s.Update(in.Type, mach.Inst(vmov.of(in.Type).when(cc)), s.Copyable(y), s.Reg(x))
+	}
+	st, saves := s.making(x)
+	if other, savesToo := s.making(y); savesToo && (!saves || other.first == x) {
+		st, y, cc = other, x, cc.Negated()
+	}
+	if st.first == y {
+		st.inst, st.first = st.inPlace(), ssa.NoValue
+	}
+	regs := s.sources(st)
+	return s.Update(in.Type, mach.Inst(st.when(cc)), s.Copyable(y), regs[:]...)
+}
+
+// making returns one instruction that puts v in a register, and whether v then needs none of its own.
+func (s *selector) making(v ssa.Value) (st step, saves bool) {
+	if n, ok := s.Func.IntConst(v); ok {
+		if st.inst, saves = moveOf(uint32(n)); saves {
+			return st, true
+		}
+	} else if in := *s.Func.Inst(v); s.IsPrivate(v) && !s.hasCarry(in) {
+		if st, saves = s.stepOf(in); saves {
+			return st, true
+		}
+	}
+	return step{inst: mov.shifted.plain(), last: v}, false
+}
