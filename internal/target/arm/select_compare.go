@@ -16,13 +16,13 @@ func (s *selector) test(v ssa.Value) armbase.Cond {
 	case s.isChain(v):
 		return s.testChain(in)
 	case in.Op != ssa.OpCmp:
-		return s.testBits(v)
+		return s.testBits(v, ssa.NoValue)
 	case in.Cond().IsFloat():
 		return s.compareFloats(in.Cond(), x, y)
 	case in.Cond() == ssa.Ne && s.IsConst(y, 0):
-		return s.testBits(x)
+		return s.testBits(x, v)
 	case in.Cond() == ssa.Eq && s.IsConst(y, 0):
-		return s.testBits(x).Negated()
+		return s.testBits(x, v).Negated()
 	case s.folds(x) && !s.folds(y):
 		return s.compare(always, in.Cond().Swapped(), y, x)
 	default:
@@ -70,12 +70,15 @@ var (
 	testingOr  = &operation{direct: orrs, reversed: orrs}
 )
 
-// testBits sets the zero flag from v, and returns the condition that it is clear.
-func (s *selector) testBits(v ssa.Value) armbase.Cond {
-	if or, ok := s.Private(v, ssa.OpOr); ok && (s.isDifference(or.Args[0]) || s.isDifference(or.Args[1])) {
-		s.setFlags(always, s.zeroTest(or.Args[0]))
-		s.setFlags(armbase.EQ, s.zeroTest(or.Args[1]))
-	} else {
+// testBits sets the zero flag from v, perhaps for a comparison with zero, and returns the condition that it is clear.
+func (s *selector) testBits(v, compare ssa.Value) armbase.Cond {
+	switch in := *s.Func.Inst(v); {
+	case in.Op == ssa.OpOr && s.IsPrivate(v) && (s.isDifference(in.Args[0]) || s.isDifference(in.Args[1])):
+		s.setFlags(always, s.zeroTest(in.Args[0]))
+		s.setFlags(armbase.EQ, s.zeroTest(in.Args[1]))
+	case in.Op == ssa.OpAdd && !s.hasCarry(in) && (compare == ssa.NoValue || s.IsPrivate(compare)) && s.Neighbour(in.Op, in.Args[0], in.Args[1], compare) == v:
+		s.startPair(addingLow, v, in.Args[0], in.Args[1]) // a counter that runs to zero
+	default:
 		s.setFlags(always, s.zeroTest(v))
 	}
 	return armbase.NE

@@ -1,6 +1,7 @@
 package arm
 
 import (
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/armbase"
@@ -12,10 +13,9 @@ import (
 //	carry = cmp ult, low, a       =>    adc high, c, d
 //	high  = add (add c, d), carry
 
-// No immediate of these is negated, which would turn the carry around.
 var (
-	addingLow       = &operation{direct: adds, reversed: adds}
-	subtractingLow  = &operation{direct: subs, reversed: rsbs}
+	addingLow       = &operation{direct: adds, reversed: adds, negated: subs.imm}
+	subtractingLow  = &operation{direct: subs, reversed: rsbs, negated: adds.imm}
 	addingHigh      = &operation{direct: adc, reversed: adc, complemented: sbc.imm}
 	subtractingHigh = &operation{direct: sbc, reversed: rsc, complemented: adc.imm}
 	comparingHigh   = &operation{direct: sbcs, reversed: rscs}
@@ -88,34 +88,51 @@ func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
 	return high
 }
 
-// pairOrder is a comparison of two pairs: as low says of the low halves if the high ones are equal, and else as high says of those.
-type pairOrder struct{ low, high ssa.Inst }
+// pairOrder is an order of two pairs. Their halves are given left first.
+type pairOrder struct {
+	relation  ssa.Cond // without regard to signs
+	signed    bool
+	low, high [2]ssa.Value
+}
 
-// asPairOrder recognizes one in a select.
+// asPairOrder recognizes a select that compares the low halves if the high ones are equal, and else those.
 func (s *selector) asPairOrder(in ssa.Inst) (o pairOrder, ok bool) {
 	if in.Op != ssa.OpSelect {
 		return o, false
 	}
-	same := s.Func.Inst(in.Args[0])
-	o = pairOrder{*s.Func.Inst(in.Args[1]), *s.Func.Inst(in.Args[2])}
-	return o, same.Op == ssa.OpCmp && o.low.Op == ssa.OpCmp && o.high.Op == ssa.OpCmp &&
-		same.Cond() == ssa.Eq && same.Args == o.high.Args &&
-		o.low.Cond().IsOrder() && !o.low.Cond().IsSigned() && o.high.Cond().IsOrder() && o.low.Cond().IsLess() == o.high.Cond().IsLess()
+	same, ifSame, otherwise := analysis.RelationOf(s.Func, in.Args[0], true), in.Args[1], in.Args[2]
+	if same.Cond == ssa.Ne {
+		same.Cond, ifSame, otherwise = ssa.Eq, otherwise, ifSame
+	}
+	low, high := *s.Func.Inst(ifSame), *s.Func.Inst(otherwise)
+	if same.Cond != ssa.Eq || low.Op != ssa.OpCmp || !low.Cond().IsOrder() || low.Cond().IsSigned() {
+		return o, false
+	}
+	o = pairOrder{relation: low.Cond(), low: [2]ssa.Value(low.Args[:]), high: [2]ssa.Value{same.X, same.Y}}
+	comparesHigh := high.Op == ssa.OpCmp && [2]ssa.Value(high.Args[:]) == o.high
+	if comparesHigh && high.Cond().IsOrder() {
+		o.signed = high.Cond().IsSigned()
+		return o, high.Cond().IsLess() == o.relation.IsLess()
+	}
+	// An unsigned half that is not zero is greater, so folding has simplified its comparison.
+	fails := s.IsConst(otherwise, 0) || comparesHigh && high.Cond() == ssa.Eq
+	holds := s.IsConst(otherwise, 1) || comparesHigh && high.Cond() == ssa.Ne
+	return o, s.IsConst(same.Y, 0) && (fails && o.relation.IsLess() || holds && !o.relation.IsLess())
 }
 
 func (s *selector) comparePairs(o pairOrder) armbase.Cond {
-	relation, x, y := o.low.Cond(), 0, 1
-	if !o.high.Cond().IsSigned() {
-		s.setFlags(always, s.combine(comparison, o.high.Args[x], o.high.Args[y]))
-		s.setFlags(armbase.EQ, s.combine(comparison, o.low.Args[x], o.low.Args[y]))
+	relation, x, y := o.relation, 0, 1
+	if !o.signed {
+		s.setFlags(always, s.combine(comparison, o.high[x], o.high[y]))
+		s.setFlags(armbase.EQ, s.combine(comparison, o.low[x], o.low[y]))
 		return armbase.Conds[relation]
 	}
 	// A subtraction of pairs leaves no zero flag of the whole, so it tells only < from >=.
 	if relation == ssa.UGt || relation == ssa.ULe {
 		relation, x, y = relation.Swapped(), y, x
 	}
-	s.startPair(subtractingLow, ssa.NoValue, o.low.Args[x], o.low.Args[y])
-	s.setFlags(always, s.combine(comparingHigh, o.high.Args[x], o.high.Args[y]))
+	s.startPair(subtractingLow, ssa.NoValue, o.low[x], o.low[y])
+	s.setFlags(always, s.combine(comparingHigh, o.high[x], o.high[y]))
 	return armbase.Conds[relation-ssa.ULt+ssa.SLt]
 }
 

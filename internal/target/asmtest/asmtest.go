@@ -49,12 +49,12 @@ func RefersOutside(line codegen.Line) bool {
 	return strings.Contains(line.Text, `"`) || label.MatchString(line.Text)
 }
 
-// Shape returns a function's instructions up to its first "ret", with L for each
+// Shape returns a function's instructions up to its first plain return, with L for each
 // label, and of each match of allocated only the first group.
 func Shape(lines []codegen.Line, allocated *regexp.Regexp) string {
 	var texts []string
 	for _, line := range lines {
-		if line.Text == "ret" {
+		if line.Text == "ret" || line.Text == "bx lr" {
 			break
 		}
 		if line.Kind == codegen.InstLine {
