@@ -28,7 +28,7 @@ const (
 	draftPrefix = ".hone-draft-"
 	lockName    = ".hone-lock"
 
-	// entryMode is one that a WASI guest cannot give a file, even if it is handed the folder.
+	// entryMode is one that a WASI guest can neither give a file nor write through, even if it is handed the folder.
 	entryMode fs.FileMode = 0o500
 
 	// staleAge is when an entry's time of last use is worth renewing, and when a draft's writer must have died.

@@ -73,6 +73,8 @@ type Stat struct {
 	Size                        int64
 	Accessed, Modified, Changed int64
 	Type                        FileType
+
+	writable bool // its mode lets someone write it; known only for the files of a Unix host
 }
 
 // Times are the times to give a file. A zero one is left as it is.

@@ -35,7 +35,8 @@ func (f hostFolder) openPath(path string, options OpenOptions) (File, Errno, boo
 	if errno != OK {
 		return nil, errno, done
 	}
-	return adopt(fd, options), OK, true
+	file, errno := adopt(fd, options)
+	return file, errno, true
 }
 
 func (f hostFolder) statPath(path string, follow bool) (Stat, Errno, bool) {

@@ -17,13 +17,13 @@ type hostFile struct {
 	shared   bool // with the embedder, so its status flags are not ours to change
 }
 
-func newHostFile(fd int, flags Flags) *hostFile {
+func newHostFile(fd int, flags Flags) (*hostFile, Stat) {
 	f := &hostFile{basicFile: basicFile{flags: flags}, fd: fd}
 	stat, _ := f.Stat() // if this fails, so will every use
 	f.kind = stat.Type
 	// Guests take a character device that cannot seek for a terminal.
 	f.seekable = f.kind == RegularFile || f.kind == BlockDevice || f.kind == CharacterDevice && !isTerminal(fd)
-	return f
+	return f, stat
 }
 
 func isTerminal(fd int) bool {
@@ -139,7 +139,7 @@ func statOfHost(stat *unix.Stat_t) Stat {
 	return Stat{
 		Device: uint64(stat.Dev), Inode: stat.Ino, Links: uint64(stat.Nlink), Size: stat.Size,
 		Accessed: stat.Atim.Nano(), Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(),
-		Type: typeOfHostMode(uint32(stat.Mode)),
+		Type: typeOfHostMode(uint32(stat.Mode)), writable: stat.Mode&0o222 != 0,
 	}
 }
 

@@ -40,7 +40,7 @@ func (f hostFolder) open(name string, options OpenOptions) (File, Errno) {
 	if err != nil {
 		return nil, errnoOf(err)
 	}
-	return adopt(fd, options), OK
+	return adopt(fd, options)
 }
 
 func (f hostFolder) openat(name string, flags int) (int, error) {
@@ -48,26 +48,51 @@ func (f hostFolder) openat(name string, flags int) (int, error) {
 }
 
 // unixFlags always has O_NONBLOCK, so that no pipe or device can hold a thread: waiting is left to Poll.
+// Truncating is left to admitWriting.
 func (o OpenOptions) unixFlags() int {
+	if o.Truncate {
+		o.Read, o.Write, o.Truncate = o.Read || !o.Write, true, false
+	}
 	return o.osFlags() | unix.O_CLOEXEC | unix.O_NOCTTY | unix.O_NONBLOCK |
 		flagIf(o.Directory, unix.O_DIRECTORY) | flagIf(o.Flags&Append != 0, unix.O_APPEND)
 }
 
 // adopt makes a File of a descriptor that was just opened.
-func adopt(fd int, options OpenOptions) File {
+func adopt(fd int, options OpenOptions) (File, Errno) {
 	if options.Directory {
-		return newDir(hostFolder(fd))
+		return newDir(hostFolder(fd)), OK
 	}
-	switch file := newHostFile(fd, options.Flags); {
+	file, stat := newHostFile(fd, options.Flags)
+	if options.Write || options.Truncate {
+		if errno := file.admitWriting(stat, options); errno != OK {
+			file.Close()
+			return nil, errno
+		}
+	}
+	switch {
 	case file.kind == Directory:
-		return newDir(hostFolder(fd))
+		return newDir(hostFolder(fd)), OK
 	case file.kind == RegularFile && options.Flags&Append == 0:
-		return &privateFile{hostFile: *file}
+		return &privateFile{hostFile: *file}, OK
 	case file.seekable:
-		return file
+		return file, OK
 	default:
-		return &hostStream{hostFile: file}
+		return &hostStream{hostFile: file}, OK
 	}
+}
+
+// admitWriting finishes opening a file for writing. It refuses one that nobody may write, which the host
+// lets root open. Entries of hone's cache are such files, and a guest that changed one could run any code.
+func (f *hostFile) admitWriting(stat Stat, options OpenOptions) Errno {
+	switch {
+	case !stat.writable:
+		return EACCES
+	case !options.Truncate || f.kind != RegularFile:
+		return OK
+	case stat.Size == 0 && time.Since(time.Unix(0, stat.Modified)).Abs() < time.Second:
+		return OK // it has probably just been made, and ext4 would flush it on closing
+	}
+	return f.Truncate(0)
 }
 
 func (f hostFolder) stat(name string) (Stat, Errno) {

@@ -19,7 +19,7 @@ func borrow(file *os.File) File {
 		return &basicFile{}
 	}
 	status, _ := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
-	host := newHostFile(fd, Flags(flagIf(status&unix.O_APPEND != 0, int(Append))))
+	host, _ := newHostFile(fd, Flags(flagIf(status&unix.O_APPEND != 0, int(Append))))
 	host.shared = true
 	if host.seekable {
 		return host
