@@ -82,6 +82,10 @@ func (b *builder) simplify(in *ssa.Inst) ssa.Value {
 		} else if in.Op == ssa.OpAnd && b.is(y, in.Type.Mask()) {
 			return x
 		}
+	case ssa.OpShlOut, ssa.OpLShrOut:
+		if b.is(x, 0) {
+			return x
+		}
 	case ssa.OpBitcast:
 		if inner := b.f.Inst(x); inner.Op == ssa.OpBitcast {
 			return inner.Args[0]

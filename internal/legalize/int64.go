@@ -18,6 +18,7 @@ var integersSplit = tuning.NewMetric("int64_operations_split", "operations on i6
 func (l *Legalizer) SplitInt64(f *ssa.Func) bool {
 	s := &l.integers
 	s.f, s.wideType, s.wide, s.half, s.keepsBorders = f, s, ssa.I64, ssa.I32, l.absent&Int64 == 0
+	s.shiftsOut = l.absent&ShiftMasks != 0
 	if l.rewrites(f)&Int64 == 0 || !s.hasWork() {
 		return false
 	}
@@ -26,7 +27,10 @@ func (l *Legalizer) SplitInt64(f *ssa.Func) bool {
 	return true
 }
 
-type integerSplitter struct{ splitter }
+type integerSplitter struct {
+	splitter
+	shiftsOut bool // the CPU has OpShlOut and OpLShrOut
+}
 
 func (s *integerSplitter) split(v ssa.Value) pair {
 	return pair{s.convert(ssa.OpTrunc, ssa.I32, v), s.convert(ssa.OpTrunc, ssa.I32, s.with(ssa.OpLShr, v, 32))}
@@ -117,7 +121,11 @@ func (s *integerSplitter) wideResult(in *ssa.Inst) pair {
 	case ssa.FormIntBinary:
 		return s.binaryPair(in, s.halvesOf(x), s.halvesOf(y))
 	case ssa.FormShift:
-		return s.shiftPair(in.Op, s.halvesOf(x), s.lowOf(y))
+		count := s.lowOf(y)
+		if s.shiftsOut && !s.isConst(count) && (in.Op == ssa.OpShl || in.Op == ssa.OpLShr) {
+			return s.shiftPairOut(in.Op, s.halvesOf(x), count)
+		}
+		return s.shiftPair(in.Op, s.halvesOf(x), count)
 	case ssa.FormSelect:
 		return s.choosePair(s.condition(x), s.halvesOf(y), s.halvesOf(in.Args[2]))
 	case ssa.FormConvert:

@@ -38,7 +38,8 @@ const (
 
 	// Indexes leaves no access with an index other than a constant.
 	Indexes
-	// ShiftMasks is for a CPU without i64 whose shifts do not take a variable count modulo the width.
+	// ShiftMasks is for a CPU without i64 whose shifts do not take a variable count modulo the width,
+	// but read its low byte. Shifts of i64 then use [ssa.OpShlOut] and [ssa.OpLShrOut].
 	ShiftMasks
 
 	// Operations is all the scalar operations from Rotates to CheckedConversions.

@@ -24,7 +24,7 @@ const everything = legalize.Vectors | legalize.Int64 | legalize.Operations
 var cpus = []legalize.Lacks{
 	everything,
 	everything&^legalize.Int64 | legalize.Indexes,
-	legalize.Vectors | legalize.Int64,
+	legalize.Vectors | legalize.Int64 | legalize.ShiftMasks,
 	legalize.Division | legalize.CheckedConversions | legalize.BitCounts | legalize.FloatRounding | legalize.ByteSwap,
 	legalize.UnsignedConversions,
 }
@@ -39,6 +39,9 @@ func legalizeFor(t *testing.T, lacks legalize.Lacks, f *ssa.Func, record *tuning
 	l.ExpandOperations(f)
 	if lacks&legalize.Indexes != 0 {
 		l.AddIndexes(f)
+	}
+	if lacks&legalize.ShiftMasks != 0 {
+		l.MaskShiftCounts(f)
 	}
 	if err := verify.Func(f); err != nil {
 		t.Fatalf("%v\n%s", err, irtext.Print(f))

@@ -125,6 +125,22 @@ func (b *builder) shiftPair(op ssa.Op, x pair, count ssa.Value) pair {
 	return pair{b.funnel(shift, x.low, x.high, count), b.funnel(shift, x.high, x.low, count)}
 }
 
+// shiftPairOut is a logical shift without choices. Of the two shifts that move bits between the
+// halves, the one that does not apply has a count of 32, or a negative one, and gives 0.
+func (b *builder) shiftPairOut(op ssa.Op, x pair, count ssa.Value) pair {
+	n := b.with(ssa.OpAnd, count, 63)
+	shift := func(forth, back ssa.Op, from, into ssa.Value) (ssa.Value, ssa.Value) {
+		near := b.or(b.binary(forth, into, n), b.binary(back, from, b.sub(b.i32(32), n)))
+		return b.binary(forth, from, n), b.or(near, b.binary(forth, from, b.with(ssa.OpSub, n, 32)))
+	}
+	if op == ssa.OpShl {
+		x.low, x.high = shift(ssa.OpShlOut, ssa.OpLShrOut, x.low, x.high)
+	} else {
+		x.high, x.low = shift(ssa.OpLShrOut, ssa.OpShlOut, x.high, x.low)
+	}
+	return x
+}
+
 // shiftsOf returns the logical shift that goes the way of a shift or rotate, and the one that goes back.
 func shiftsOf(op ssa.Op) (forth, back ssa.Op) {
 	if op == ssa.OpShl || op == ssa.OpRotL {

@@ -86,6 +86,9 @@ const (
 	OpFromHalves // the f64 whose low bits are the i32 x, and whose high bits are y
 	OpLowHalf    // of the bits of an f64, as an i32
 	OpHighHalf
+	// These shift an i32 by the low byte of y, so from 32 on they give 0. Only a CPU whose shifts do that selects them.
+	OpShlOut
+	OpLShrOut
 
 	// The address is x + y + Offset. The index y may be absent; it is an i32,
 	// zero-extended, or a pointer-sized integer. Memory is little-endian and holds a Part.

@@ -38,6 +38,7 @@ const (
 	FormFloatBinary             // T, T -> T
 	FormConvert                 // another scalar type -> T
 	FormJoin                    // i32, i32 -> f64
+	FormWords                   // i32, i32 -> i32
 	FormCompare                 // two of one scalar type -> i32
 	FormSelect                  // any integer, T, T -> T
 	FormLoad                    // P, index -> T
@@ -58,7 +59,7 @@ const (
 
 var formArity = [numForms]uint8{
 	FormIntUnary: 1, FormIntBinary: 2, FormShift: 2, FormFloatUnary: 1, FormFloatBinary: 2,
-	FormConvert: 1, FormJoin: 2, FormCompare: 2, FormSelect: 3, FormLoad: 2, FormStore: 3,
+	FormConvert: 1, FormJoin: 2, FormWords: 2, FormCompare: 2, FormSelect: 3, FormLoad: 2, FormStore: 3,
 	FormVecUnary: 1, FormVecBinary: 2, FormVecTernary: 3, FormVecShift: 2, FormVecTest: 1,
 	FormVecBuild: 1, FormVecExtract: 1, FormVecReplace: 2, FormOneValue: 1, FormHostCall: 3,
 }
@@ -176,6 +177,8 @@ var opInfos = [256]OpInfo{
 	OpFromHalves: {Name: "from_halves", Form: FormJoin},
 	OpLowHalf:    {Name: "low_half", Form: FormConvert},
 	OpHighHalf:   {Name: "high_half", Form: FormConvert},
+	OpShlOut:     {Name: "shl_out", Form: FormWords},
+	OpLShrOut:    {Name: "lshr_out", Form: FormWords},
 
 	OpLoad:       {Name: "load", Form: FormLoad, Imm: ImmAccess, Traits: Reads | MayTrap, Parts: allTypes},
 	OpLoadSigned: {Name: "load_signed", Form: FormLoad, Imm: ImmAccess, Traits: Reads | MayTrap, Parts: subInts},

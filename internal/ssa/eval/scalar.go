@@ -12,7 +12,7 @@ import (
 )
 
 // IsScalar reports whether [Scalar] computes op.
-func IsScalar(op ssa.Op) bool { return ssa.OpAdd <= op && op <= ssa.OpHighHalf && op != ssa.OpSelect }
+func IsScalar(op ssa.Op) bool { return ssa.OpAdd <= op && op <= ssa.OpLShrOut && op != ssa.OpSelect }
 
 // Scalar computes a scalar operation other than a select, an access or a call.
 // The type of x is operand. A unary operation ignores y. Operands and result are
@@ -81,6 +81,10 @@ func integer(op ssa.Op, t ssa.Type, x, y uint64) uint64 {
 		return x >> count
 	case ssa.OpAShr:
 		return uint64(t.Signed(x) >> count)
+	case ssa.OpShlOut:
+		return x << uint8(y)
+	case ssa.OpLShrOut:
+		return x >> uint8(y)
 	case ssa.OpRotL:
 		return x<<count | x>>(width-count)
 	case ssa.OpRotR:

@@ -53,7 +53,7 @@ func TestEveryOperationAndPartOccurs(t *testing.T) {
 		}
 	}
 	for op := ssa.OpParam; op < ssa.NumOps; op++ {
-		if ssa.OpFromHalves <= op && op <= ssa.OpHighHalf {
+		if ssa.OpFromHalves <= op && op <= ssa.OpLShrOut {
 			continue // only legalization makes them
 		}
 		if want := max(op.Info().Parts&^(1<<ssa.V256), 1<<ssa.Void); parts[op] != want && op != ssa.OpThreadAddr && op != ssa.OpIntrinsic { // which need a linker

@@ -27,7 +27,7 @@ func impliedType(f *ssa.Func, v ssa.Value, i int) ssa.Type {
 		}
 	}
 	switch in.Op.Info().Form {
-	case ssa.FormIntUnary, ssa.FormIntBinary, ssa.FormShift, ssa.FormFloatUnary, ssa.FormFloatBinary,
+	case ssa.FormIntUnary, ssa.FormIntBinary, ssa.FormShift, ssa.FormWords, ssa.FormFloatUnary, ssa.FormFloatBinary,
 		ssa.FormVecUnary, ssa.FormVecBinary, ssa.FormVecTernary:
 		return in.Type
 	case ssa.FormSelect:

@@ -113,6 +113,8 @@ func (c *checker) types(in *ssa.Inst) {
 		}
 	case ssa.FormJoin:
 		c.shape(ssa.F64, ssa.I32, ssa.I32)
+	case ssa.FormWords:
+		c.shape(ssa.I32, ssa.I32, ssa.I32)
 	case ssa.FormCompare:
 		c.shape(ssa.I32, among(integers|floats, first), first)
 		relates(in.Cond(), first)

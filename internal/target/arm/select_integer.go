@@ -11,7 +11,7 @@ import (
 
 func addIntegerRules() {
 	rules.Add((*selector).arithmetic, ssa.OpAdd, ssa.OpSub)
-	rules.Add((*selector).single, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpShl, ssa.OpLShr, ssa.OpAShr, ssa.OpRotR)
+	rules.Add((*selector).single, ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpShl, ssa.OpLShr, ssa.OpAShr, ssa.OpRotR, ssa.OpShlOut, ssa.OpLShrOut)
 	rules.Add((*selector).divide, ssa.OpSDiv, ssa.OpUDiv, ssa.OpSRem, ssa.OpURem)
 	rules[ssa.OpMul], rules[ssa.OpUMulHigh], rules[ssa.OpSMulHigh] = (*selector).mul, (*selector).mulHigh, direct(smmul)
 	rules[ssa.OpRotL], rules[ssa.OpClz], rules[ssa.OpByteSwap] = (*selector).rotateLeft, direct(clz), direct(rev)

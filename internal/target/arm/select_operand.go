@@ -64,11 +64,15 @@ func (s *selector) withOperand(op alu, first, last ssa.Value) step {
 
 // isShift reports whether an operand can do the work of in.
 func (s *selector) isShift(in ssa.Inst) bool {
-	return in.Op.Info().Form == ssa.FormShift && (in.Op != ssa.OpRotL || s.Func.Inst(in.Args[1]).Op == ssa.OpConst)
+	form := in.Op.Info().Form
+	return form == ssa.FormWords || form == ssa.FormShift && (in.Op != ssa.OpRotL || s.Func.Inst(in.Args[1]).Op == ssa.OpConst)
 }
 
-// withShift relies on legalization for a count that is below 32.
+// withShift relies on legalization for a count that is below 32, unless bits are to be shifted out.
 func (s *selector) withShift(op alu, first ssa.Value, in ssa.Inst) step {
+	if in.Op.Info().Form == ssa.FormWords {
+		return step{op.byRegister(armbase.Shift(in.Op - ssa.OpShlOut)), first, in.Args[0], in.Args[1]}
+	}
 	shift, count, isConstant := armbase.ShiftOf(s.Func, in)
 	if isConstant {
 		return step{inst: op.shifted.plain().by(shift, count), first: first, last: in.Args[0]}
