@@ -17,10 +17,11 @@ const NoLabel Label = -1
 type Buffer struct {
 	Bytes []byte
 
-	labels []mark
-	gaps   []gap
-	growth []int32 // growth[i] is how far the first i gaps push what follows them
-	refs   []labelRef
+	labels   []mark
+	gaps     []gap
+	growth   []int32 // growth[i] is how far the first i gaps push what follows them
+	refs     []labelRef
+	straight int32 // the offset after the last label or gap
 }
 
 type mark struct{ offset, gapsBefore int32 }
@@ -42,7 +43,7 @@ type labelRef struct {
 
 func (b *Buffer) reset(labels int) {
 	b.Bytes, b.gaps, b.refs = b.Bytes[:0], b.gaps[:0], b.refs[:0]
-	b.labels = dense.Zeroed(b.labels, labels)
+	b.labels, b.straight = dense.Zeroed(b.labels, labels), 0
 }
 
 // NewLabel returns a label that is yet to be bound.
@@ -51,7 +52,10 @@ func (b *Buffer) NewLabel() Label {
 	return Label(len(b.labels) - 1)
 }
 
-func (b *Buffer) bind(label Label) { b.labels[label] = mark{int32(len(b.Bytes)), int32(len(b.gaps))} }
+func (b *Buffer) bind(label Label) {
+	b.straight = int32(len(b.Bytes))
+	b.labels[label] = mark{b.straight, int32(len(b.gaps))}
+}
 
 // AddBranch appends a branch, which gets the shortest form that reaches.
 func (b *Buffer) AddBranch(kind BranchKind, to Label) { b.addGap(gap{label: to, kind: kind}) }
@@ -65,6 +69,7 @@ func (b *Buffer) alignLoop(line int, end Label) { b.addGap(gap{label: end, bound
 func (b *Buffer) addGap(g gap) {
 	g.offset = int32(len(b.Bytes))
 	b.gaps, b.Bytes = append(b.gaps, g), append(b.Bytes, 0)
+	b.straight = int32(len(b.Bytes))
 }
 
 // Refer notes that the bytes appended next hold the distance to a label: from

@@ -13,20 +13,30 @@ import (
 // register, except in a small inner loop, which has it loaded once in front. Either
 // way the constant is its register's home, so an allocator that is short of
 // registers loads it again where it is used, and never spills it. A few addresses
-// of symbols go in front too, unless the loop calls.
+// of symbols go in front too, unless the loop calls. Where registers are many, nearby
+// instructions share a constant, unless a call lies between them.
 type constants struct {
-	of        []constant // by Value
-	physical  [mach.NumRegs]mach.VReg
-	hoisted   []hoistedConstant
-	late      []mach.VReg // of hoisted addresses
-	symbolsIn []uint8     // by Loop: the addresses hoisted from it
-	firstInto []int32     // by Block: the head of its list in hoisted
+	of         []constant // by Value
+	physical   [mach.NumRegs]mach.VReg
+	hoisted    []hoistedConstant
+	late       []mach.VReg // of hoisted addresses
+	symbolsIn  []uint8     // by Loop: the addresses hoisted from it
+	sharedFrom int32       // the first operand since the last call or the end of the block
+	firstInto  []int32     // by Block: the head of its list in hoisted
 }
 
 type constant struct {
 	ambient mach.VReg
 	hoisted mach.VReg
 	loop    analysis.Loop // that hoisted serves
+	nearest nearCopy
+}
+
+// nearCopy is the register that a constant was last loaded into, for the instructions that follow.
+type nearCopy struct {
+	vreg    mach.VReg
+	root    ssa.Value
+	operand int32 // that defines it
 }
 
 type hoistedConstant struct {
@@ -97,12 +107,28 @@ func (s *Selector) constant(v ssa.Value) *constant {
 }
 
 func (s *Selector) constantInReg(v ssa.Value) mach.VReg {
-	vreg := s.hoist(v)
-	if vreg == mach.NoVReg {
-		vreg = s.newCopyOf(v)
-		s.define(vreg)
+	if hoisted := s.hoist(v); hoisted != mach.NoVReg {
+		return hoisted
 	}
-	return vreg
+	near := &s.constant(v).nearest
+	switch {
+	case !s.canShare(near):
+		near.vreg = s.newCopyOf(v)
+	case near.root == s.root:
+		return near.vreg
+	default: // The definition moves up, and leaves behind one that nothing uses.
+		s.Out.Operands[near.operand].VReg = s.newCopyOf(v)
+	}
+	near.root, near.operand = s.root, int32(len(s.Out.Operands))
+	s.define(near.vreg)
+	return near.vreg
+}
+
+// canShare reports whether the current root should load a constant for a later one too.
+func (s *Selector) canShare(near *nearCopy) bool {
+	const fewRegisters, farOperands = 16, 120
+	return near.vreg != mach.NoVReg && len(s.Out.Registers.Order[mach.General]) > fewRegisters &&
+		near.operand >= max(s.sharedFrom, int32(len(s.Out.Operands))-farOperands)
 }
 
 func (s *Selector) newCopyOf(v ssa.Value) mach.VReg {

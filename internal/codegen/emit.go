@@ -26,6 +26,9 @@ type Emitter struct {
 	Frame Frame
 	// Listing, if it is set, receives a line for every instruction.
 	Listing *Listing
+	Record  *tuning.Record
+	// Optimize says that the code may be improved as it is emitted.
+	Optimize bool
 
 	source *ssa.Func
 	target Target
@@ -33,6 +36,7 @@ type Emitter struct {
 	code   Code
 	block  *mach.Block // the one being emitted
 
+	merges      bool
 	site        ssa.CallSite // that the code being emitted is part of
 	trapLabels  []trapLabels // by CallSite
 	constLabels []Label      // by index into Func.Consts
@@ -64,6 +68,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 		Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0],
 		Frames: e.code.Frames[:0], Inlined: e.code.Inlined[:0], Unwind: e.code.Unwind[:0],
 	}
+	e.merges = e.Optimize && mergeKnob.On(settings)
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
 	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0
@@ -85,6 +90,10 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 
 func (e *Emitter) emitNodes(alignLoops bool) {
 	order, open := e.layout.order, int32(0) // open is the padded loop that has yet to end
+	line := cacheLine
+	if aligner, ok := e.target.(LoopAligner); ok {
+		line = aligner.FetchSize()
+	}
 	for i, n := range order {
 		node, next := &e.layout.nodes[n], NoLabel
 		if i+1 < len(order) {
@@ -95,10 +104,10 @@ func (e *Emitter) emitNodes(alignLoops bool) {
 			open = 0
 		}
 		if alignLoops && node.loop != 0 && !node.cold && !e.Func.Loops[node.loop].HasInner && e.loopEnds[node.loop] == 0 {
-			open, e.code.Align = node.loop, cacheLine
+			open, e.code.Align = node.loop, line
 			e.loopEnds[open] = e.NewLabel()
 			e.Listing.add(Line{Kind: PaddingLine}, len(e.Bytes))
-			e.alignLoop(cacheLine, e.loopEnds[open])
+			e.alignLoop(line, e.loopEnds[open])
 		}
 		e.Listing.enter(node.weight)
 		e.Bind(Label(n))

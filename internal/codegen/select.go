@@ -159,7 +159,7 @@ func (s *Selector) copyGraph() {
 // selectBlock appends the block's instructions to Out, last first.
 func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 	f, out := s.Func, s.Out
-	s.block = b
+	s.block, s.sharedFrom = b, int32(len(out.Operands))
 	block.Insts.Start = int32(len(out.Insts))
 	for place, v := range slices.Backward(f.Blocks[b].Insts) {
 		in, state := f.Inst(v), s.values[v]
@@ -265,7 +265,9 @@ func (s *Selector) Emit(in mach.Inst, operands ...mach.Operand) {
 	in.Pos, in.Source, in.Operands.Start = s.Func.OwnPos(s.root), s.root, int32(len(out.Operands))
 	out.Operands = append(out.Operands, operands...)
 	in.Operands.End = int32(len(out.Operands))
-	out.Insts = append(out.Insts, in)
+	if out.Insts = append(out.Insts, in); in.Traits&mach.Calls != 0 {
+		s.sharedFrom = in.Operands.End
+	}
 }
 
 // Temp returns a new virtual register.

@@ -40,6 +40,12 @@ type Target interface {
 	Encoding
 }
 
+// LoopAligner is a [Target] whose loops gain nothing from being aligned to whole cache lines.
+type LoopAligner interface {
+	// FetchSize returns the bytes that the CPU fetches at once: a power of two, and at least 16.
+	FetchSize() int
+}
+
 // Encoding writes the bytes that depend on distances, which count from the first of those bytes.
 type Encoding interface {
 	// BranchSize returns the fewest bytes in which a branch reaches so far.

@@ -79,6 +79,8 @@ type Step struct {
 	Offset uint32
 	Kind   StepKind
 	Index  int32
+	// Overwrites has the registers that it writes early, for later steps that were merged into it.
+	Overwrites mach.RegSet
 }
 
 // StepKind says what a step is, and what its index counts.

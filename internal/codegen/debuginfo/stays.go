@@ -52,6 +52,10 @@ func findStays(in *Input) [][]stay {
 		case BlockMove, EdgeMove:
 			t.beginMove(&f.Moves[step.Index])
 		}
+		for r := range step.Overwrites.All {
+			t.destroy(r.Loc())
+			t.copied = slices.DeleteFunc(t.copied, func(f fact) bool { return f.loc() == r.Loc() })
+		}
 		record(step.Offset + 1) // a step may be several instructions, and a caller is looked up by the last byte of its call
 		t.endStep()
 	}

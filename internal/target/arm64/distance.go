@@ -64,7 +64,7 @@ func (e *emitter) referToSymbol(kind codegen.RefKind, in inst, r mach.Reg) {
 		e.list(in, []mach.Reg{r}, func() string { return e.quoted(ssa.Symbol(in.Imm)) })
 	}
 	e.Relocate(kind, ssa.Symbol(in.Imm))
-	e.held = heldAddress{}
+	e.forget()
 }
 
 func (f *form) reaches(distance int) bool { return fixed.FitsSigned(int64(distance/instSize), f.reach) }

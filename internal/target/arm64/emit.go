@@ -9,9 +9,12 @@ import (
 // emitter turns allocated instructions into real ones.
 type emitter struct {
 	*codegen.Emitter
-	portable bool
-	saved    []savedPair // in the order of their saving
-	held     heldAddress // what x16 holds, if anything of use
+	portable  bool
+	saved     []savedPair // in the order of their saving
+	heldSince codegen.Mark
+	window    window
+	exit      codegen.Label // of an epilogue that other returns may jump to
+	held      heldAddress   // what x16 holds, if anything of use
 }
 
 // emit appends a real instruction.
@@ -25,10 +28,21 @@ func (e *emitter) emit(in inst, regs ...mach.Reg) {
 // encode appends the bytes of an instruction that has been listed.
 func (e *emitter) encode(in inst, regs []mach.Reg) {
 	e.Bytes = appendInst(e.Bytes, in, regs...)
+	e.noteEffects(in, regs)
+}
+
+// noteEffects forgets what an instruction makes untrue.
+func (e *emitter) noteEffects(in inst, regs []mach.Reg) {
+	if e.Merges() {
+		e.window.observe(in, regs)
+	}
 	if opcode(in.Op) == blr || len(regs) > 0 && e.held.involves(regs[0]) {
 		e.held = heldAddress{}
 	}
 }
+
+// forget follows code of which nothing is known.
+func (e *emitter) forget() { e.held, e.window = heldAddress{}, window{} }
 
 // list adds an instruction to the listing. Its label or symbol, if it has one, is what to returns.
 func (e *emitter) list(in inst, regs []mach.Reg, to func() string) {
@@ -42,6 +56,8 @@ func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
 		f.expand(e, inst(*in), regs)
 	case f.reach != 0:
 		e.refer(inst(*in), regs[0], e.TrapLabel(in.Trap))
+	case e.Merges():
+		e.emitMerged(inst(*in), regs[:])
 	default:
 		e.emit(inst(*in), regs[:]...)
 	}
@@ -79,6 +95,9 @@ func (e *emitter) Copy(to, from mach.Reg) {
 
 // Reload implements [codegen.Mover].
 func (e *emitter) Reload(t ssa.Type, to mach.Reg, from mach.Loc) {
+	if t.IsInt() && from.Kind() == mach.InSpill {
+		t = ssa.I64 // as it was stored, so that it may pair with any other
+	}
 	e.accessStack(loadOf(t, t), to, from)
 }
 

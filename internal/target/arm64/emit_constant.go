@@ -16,6 +16,9 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 	switch {
 	case constant.IsAddress:
 		e.loadAddress(to, constant.Symbol)
+	case t.IsInt() && min(halfwordsSet(low), halfwordsSet(^low)) == 4 && !fitsLogical(low, ssa.I64):
+		e.refer(literalWord.of(ssa.I64), to, e.ConstLabel(loc))
+		e.held = heldAddress{} // the long form uses x16
 	case t.IsInt():
 		e.loadInteger(to, low)
 	case constant.Bits == ssa.Vector{}:

@@ -177,7 +177,8 @@ var (
 		Encode: func(in inst) uint32 { return bitField(in.Imm, in.Imm+int64(in.Disp)-1) },
 		Format: func(in inst, _ mach.Reg) string { return hash(in.Imm) + ", " + hash(int64(in.Disp)) },
 	}
-	bitNumber = immediate(func(in inst) uint32 { return uint32(in.Imm>>5<<31 | in.Imm&31<<19) })
+	targetRange = &field{Encode: func(in inst) uint32 { return bitField(-in.Imm&(in.width()-1), int64(in.Disp)-1) }, Format: bitRange.Format}
+	bitNumber   = immediate(func(in inst) uint32 { return uint32(in.Imm>>5<<31 | in.Imm&31<<19) })
 
 	whenCond, unlessCond = condition(0), condition(1)
 	smallImm             = immediateAt(16)

@@ -19,6 +19,8 @@ type form struct {
 	reach uint8
 	// other is the opposite of a conditional branch; for a literal load or adr, the form that takes a base and an index.
 	other opcode
+	// effects has what merging must know: whether it writes no register, uses memory or the flags, or is a fence.
+	effects codegen.Effects
 	// expand, if set, makes this a pseudo-instruction, and emits the real ones.
 	expand func(e *emitter, in inst, regs registerList)
 }
@@ -50,6 +52,15 @@ var forms = make([]form, 1, 448)
 func addForm(f form) opcode {
 	forms = append(forms, f)
 	return opcode(len(forms) - 1)
+}
+
+// fences is the effect of an instruction that nothing may be moved past.
+const fences codegen.Effects = 1 << 7
+
+// having gives a form its effects.
+func (op opcode) having(effects codegen.Effects) opcode {
+	forms[op].effects = effects
+	return op
 }
 
 func row(name string, bits uint32, l layout) opcode {

@@ -1,6 +1,9 @@
 package arm64
 
-import "github.com/honejit/hone/internal/target/armbase"
+import (
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/target/armbase"
+)
 
 // The instructions on general registers, and the branches.
 
@@ -16,26 +19,28 @@ var (
 
 	twoRegs   = wOrX.of(gpD, gpN)
 	threeRegs = wOrX.of(gpD, gpN, gpM)
-	fourRegs  = wOrX.of(gpD, gpN, gpM, gpA)
 	choice    = wOrX.of(gpD, gpN, gpM, whenCond)
 	halfword  = wOrX.of(gpD, halfwordImm)
 	extending = wOrXTwice.of(gpD, gp32.at(rn))
 	longMul   = unsized.of(gp64.at(rd), gp32.at(rn), gp32.at(rm))
 )
 
+// compares is the effects of an instruction that only sets the flags.
+const compares = codegen.Inspects | codegen.SetsFlags
+
 // alu is an operation's forms, by what its last operand is. Those it lacks are zero.
 type alu struct{ imm, shifted, extended opcode }
 
 // arithmetic adds the forms of an addition or subtraction. One without a result only sets the flags.
 func arithmetic(name string, bits uint32, hasResult bool) alu {
-	first, firstOrSP := []*field{gpN}, []*field{gpOrSP.at(rn)}
+	first, firstOrSP, effects := []*field{gpN}, []*field{gpOrSP.at(rn)}, compares
 	if hasResult {
-		first, firstOrSP = []*field{gpD, gpN}, []*field{gpOrSP.at(rd), gpOrSP.at(rn)}
+		first, firstOrSP, effects = []*field{gpD, gpN}, []*field{gpOrSP.at(rd), gpOrSP.at(rn)}, 0
 	}
 	return alu{
-		row(name, bits|0x11000000, wOrX.of(append(firstOrSP, arithmeticImm)...)),
-		row(name, bits|0x0B000000, wOrX.of(append(first, shiftedRm)...)),
-		row(name, bits|0x0B200000, wOrX.of(append(firstOrSP, extendedRm)...)),
+		row(name, bits|0x11000000, wOrX.of(append(firstOrSP, arithmeticImm)...)).having(effects),
+		row(name, bits|0x0B000000, wOrX.of(append(first, shiftedRm)...)).having(effects),
+		row(name, bits|0x0B200000, wOrX.of(append(firstOrSP, extendedRm)...)).having(effects),
 	}
 }
 
@@ -57,13 +62,28 @@ func shiftForms(name string, byImm uint32, source, count *field, byReg uint32) s
 	return shift{row(name, byImm, wOrXTwice.of(gpD, source, count)), row(name, byReg, threeRegs)}
 }
 
+// fieldMove is the forms that take some bits down to bit 0, and up from there.
+type fieldMove struct{ down, up opcode }
+
+func fieldForms(down, up string, bits uint32) fieldMove {
+	return fieldMove{row(down, bits, wOrXTwice.of(gpD, gpN, bitRange)), row(up, bits, wOrXTwice.of(gpD, gpN, targetRange))}
+}
+
+// multiplier is a multiplication alone, and with its product added to or taken from a last register.
+type multiplier struct{ mul, add, sub opcode }
+
+func multiplierForms(mul, add, sub string, bits uint32, l layout, last *field) multiplier {
+	four := layout{l.sizes, append(l.fields[:3:3], last)}
+	return multiplier{row(mul, bits|0x7C00, l), row(add, bits, four), row(sub, bits|0x8000, four)}
+}
+
 var (
 	add, sub = arithmetic("add", 0, true), arithmetic("sub", 0x40000000, true)
 	cmn, cmp = arithmetic("cmn", 0x2000001F, false), arithmetic("cmp", 0x6000001F, false)
 	and      = logical("and", "bic", 0)
 	orr      = logical("orr", "orn", 0x20000000)
 	eor      = logical("eor", "eon", 0x40000000)
-	tst      = alu{imm: row("tst", 0x7200001F, wOrX.of(gpN, logicalImm)), shifted: row("tst", 0x6A00001F, wOrX.of(gpN, shiftedRm))}
+	tst      = alu{imm: row("tst", 0x7200001F, wOrX.of(gpN, logicalImm)).having(compares), shifted: row("tst", 0x6A00001F, wOrX.of(gpN, shiftedRm)).having(compares)}
 	neg      = row("neg", 0x4B0003E0, wOrX.of(gpD, shiftedRm))
 	mvn      = row("mvn", 0x2A2003E0, wOrX.of(gpD, shiftedRm))
 
@@ -79,34 +99,36 @@ var (
 		asr: shiftForms("asr", 0x13000000, gpN, rightCount, 0x1AC02800),
 		ror: shiftForms("ror", 0x13800000, gp.at(rnm), rotateCount, 0x1AC02C00),
 	}
-	ubfx        = row("ubfx", 0x53000000, wOrXTwice.of(gpD, gpN, bitRange))
-	signExtends = [...]opcode{
+	unsignedField = fieldForms("ubfx", "ubfiz", 0x53000000)
+	signedField   = fieldForms("sbfx", "sbfiz", 0x13000000)
+	insertedField = fieldForms("bfxil", "bfi", 0x33000000)
+	extr          = row("extr", 0x13800000, wOrXTwice.of(gpD, gpN, gpM, rotateCount))
+	signExtends   = [...]opcode{
 		1: row("sxtb", 0x13001C00, extending),
 		2: row("sxth", 0x13003C00, extending),
 		4: row("sxtw", 0x13007C00, extending.only(8)),
 	}
 
-	mul   = row("mul", 0x1B007C00, threeRegs)
-	madd  = row("madd", 0x1B000000, fourRegs)
-	msub  = row("msub", 0x1B008000, fourRegs)
-	smull = row("smull", 0x9B207C00, longMul)
-	umull = row("umull", 0x9BA07C00, longMul)
-	smulh = row("smulh", 0x9B407C00, threeRegs.only(8))
-	umulh = row("umulh", 0x9BC07C00, threeRegs.only(8))
-	udiv  = row("udiv", 0x1AC00800, threeRegs)
-	sdiv  = row("sdiv", 0x1AC00C00, threeRegs)
-	rbit  = row("rbit", 0x5AC00000, twoRegs)
-	clz   = row("clz", 0x5AC01000, twoRegs)
-	rev   = row("rev", 0x5AC00800, (&sizes{4 | 8, [9]uint32{3: 1<<31 | 1<<10}}).of(gpD, gpN))
+	plainMul    = multiplierForms("mul", "madd", "msub", 0x1B000000, threeRegs, gpA)
+	signedMul   = multiplierForms("smull", "smaddl", "smsubl", 0x9B200000, longMul, gp64.at(ra))
+	unsignedMul = multiplierForms("umull", "umaddl", "umsubl", 0x9BA00000, longMul, gp64.at(ra))
+	smulh       = row("smulh", 0x9B407C00, threeRegs.only(8))
+	umulh       = row("umulh", 0x9BC07C00, threeRegs.only(8))
+	udiv        = row("udiv", 0x1AC00800, threeRegs)
+	sdiv        = row("sdiv", 0x1AC00C00, threeRegs)
+	rbit        = row("rbit", 0x5AC00000, twoRegs)
+	clz         = row("clz", 0x5AC01000, twoRegs)
+	rev         = row("rev", 0x5AC00800, (&sizes{4 | 8, [9]uint32{3: 1<<31 | 1<<10}}).of(gpD, gpN))
 
 	csel  = row("csel", 0x1A800000, choice)
 	csinc = row("csinc", 0x1A800400, choice)
 	csinv = row("csinv", 0x5A800000, choice)
+	csneg = row("csneg", 0x5A800400, choice)
 	cset  = row("cset", 0x1A9F07E0, wOrX.of(gpD, unlessCond))
 	csetm = row("csetm", 0x5A9F03E0, wOrX.of(gpD, unlessCond))
 
-	ccmp    = row("ccmp", 0x7A400000, wOrX.of(gpN, gpM, otherFlags, whenCond))
-	ccmpImm = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherFlags, whenCond))
+	ccmp    = row("ccmp", 0x7A400000, wOrX.of(gpN, gpM, otherFlags, whenCond)).having(compares | codegen.TestsFlags)
+	ccmpImm = row("ccmp", 0x7A400800, wOrX.of(gpN, smallImm, otherFlags, whenCond)).having(compares | codegen.TestsFlags)
 )
 
 // relative adds a form that holds a distance.
@@ -142,10 +164,11 @@ var (
 	tbz, tbnz = opposites("tbz", "tbnz", 0x36000000, 0x37000000, anySize.of(gpD, bitNumber).only(4|8), 14)
 
 	adr          = relative("adr", 0x10000000, anySize.of(gpD).only(8), 19, add.extended)
+	literalWord  = relative("ldr", 0x58000000, anySize.of(gpD).only(8), 19, loads[8].indexed)
 	literalLoads = [...]opcode{4: literalLoad(0x1C000000, 4), 8: literalLoad(0x5C000000, 8), 16: literalLoad(0x9C000000, 16)}
 
 	br  = row("br", 0xD61F0000, unsized.of(gp64.at(rn)))
-	blr = row("blr", 0xD63F0000, unsized.of(gp64.at(rn)))
+	blr = row("blr", 0xD63F0000, unsized.of(gp64.at(rn))).having(fences)
 	ret = row("ret", 0xD65F03C0, unsized.of())
 	nop = row("nop", 0xD503201F, unsized.of())
 

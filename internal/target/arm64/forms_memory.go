@@ -1,5 +1,7 @@
 package arm64
 
+import "github.com/honejit/hone/internal/codegen"
+
 // The loads and stores.
 
 // access is a load or store in each addressing mode. The size of its instructions is that of the memory.
@@ -12,6 +14,7 @@ type access struct {
 	// anywhere is the pseudo-instruction that takes any offset, and an index as well. Without a base it goes to Symbol.
 	anywhere opcode
 	size     uint8
+	stores   bool
 }
 
 // accessForms takes the bits of the unscaled form, and of the paired one.
@@ -23,7 +26,12 @@ func accessForms(name string, bits, pairBits uint32, size uint8, data syntax) *a
 		indexed:  row(name, bits|0x00200800, sized.of(first, openBase, indexRm)),
 		before:   row(name, bits|0x00000C00, sized.of(first, openBase, offsetBefore)),
 		after:    row(name, bits|0x00000400, sized.of(first, closedBase, offsetAfter)),
-		size:     size,
+		size:     size, stores: name[0] == 's',
+	}
+	for op := a.scaled; op <= a.indexed; op++ {
+		if op.having(codegen.LoadsMemory); a.stores {
+			op.having(codegen.Inspects | codegen.StoresMemory)
+		}
 	}
 	if pairBits != 0 {
 		a.paired = row(name[:2]+"p"+name[3:], pairBits, sized.of(first, data.at(ra), openBase, pairOffset))
@@ -72,7 +80,7 @@ func stackPair(name string, bits uint32, data syntax, base, offset *field) opcod
 // ordered adds a load or store that orders other accesses, and returns its forms by size.
 func ordered(name string, bits uint32, fields ...*field) (all [9]opcode) {
 	for log2, suffix := range [...]string{"b", "h", "", ""} {
-		all[1<<log2] = row(name+suffix, bits|uint32(log2)<<30, anySize.of(fields...).only(1<<log2))
+		all[1<<log2] = row(name+suffix, bits|uint32(log2)<<30, anySize.of(fields...).only(1<<log2)).having(fences)
 	}
 	return all
 }
@@ -83,6 +91,6 @@ var (
 	ldaxr = ordered("ldaxr", 0x085FFC00, gpD, closedBase)
 	stlxr = ordered("stlxr", 0x0800FC00, gp32.at(rm), gpD, closedBase)
 
-	dmb  = row("dmb", 0xD5033BBF, unsized.of(fixedText("ish")))
+	dmb  = row("dmb", 0xD5033BBF, unsized.of(fixedText("ish"))).having(fences)
 	prfm = row("prfm", 0xF9800000, unsized.of(fixedText("pldl1keep"), closedBase))
 )

@@ -51,6 +51,10 @@ func modifiers(in inst, counts []int64, list ...modifier) (all []inst) {
 	return all
 }
 
+func bitRanges(in inst) []inst {
+	return []inst{in.with(0).and(1), in.with(3).and(7), in.with(5).and(in.width() - 5), in.with(in.width() - 1).and(1)}
+}
+
 func conditions(in inst) (all []inst) {
 	for cc := range armbase.NumConds {
 		all = append(all, in.when(cc))
@@ -116,9 +120,7 @@ var samplers = map[*field]sampler{
 	halfwordImm:   shiftedBy(16, 0, 0x1234, 0xFFFF),
 	laneByteImm:   shiftedBy(8, 1, 0x5A, 0xFF),
 	floatImm:      func(in inst) []inst { return each(allSmallFloats(floatTypes[in.Size]), in.with) },
-	bitRange: func(in inst) []inst {
-		return []inst{in.with(0).and(1), in.with(5).and(in.width() - 5), in.with(in.width() - 1).and(1)}
-	},
+	bitRange:      bitRanges, targetRange: bitRanges,
 	leftCount: counts(0, -1), rightCount: counts(0, -1), rotateCount: counts(0, -1), bitNumber: counts(0, -1),
 	laneLeftCount: counts(0, -1), laneRightCount: counts(1, 0),
 	whenCond: conditions, unlessCond: conditions,

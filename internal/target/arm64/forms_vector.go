@@ -86,8 +86,8 @@ var (
 	fmovIn  = row("fmov", 0x1E270000, wOrXTwice.of(scalarD, gpN))
 	fmovOut = row("fmov", 0x1E260000, wOrXTwice.of(gpD, scalarN))
 
-	fcmp     = row("fcmp", 0x1E202000, floatSizes.of(scalarN, scalarM))
-	fcmpZero = row("fcmp", 0x1E202008, floatSizes.of(scalarN, fixedText("#0.0")))
+	fcmp     = row("fcmp", 0x1E202000, floatSizes.of(scalarN, scalarM)).having(compares)
+	fcmpZero = row("fcmp", 0x1E202008, floatSizes.of(scalarN, fixedText("#0.0"))).having(compares)
 	fcsel    = row("fcsel", 0x1E200C00, floatSizes.of(scalarD, scalarN, scalarM, whenCond))
 	fcmeq    = floatLanes("fcmeq", 0x4E20E400, wholeM)
 	fcmge    = floatLanes("fcmge", 0x6E20E400, wholeM)

@@ -18,6 +18,9 @@ import (
 //	stp x22, x23, [sp, #16]
 //	sub sp, sp, #48
 //
+// In a small C frame that passes nothing on the stack, the pairs lie at the bottom
+// instead, so that the first push makes room for everything.
+//
 // A leaf that needs no stack has no frame: if it traps or yields, that rare path pushes the link register.
 
 const (
@@ -29,6 +32,7 @@ const (
 type savedPair struct {
 	regs  [2]mach.Reg
 	depth int
+	above int // the depth once it has been popped, if it is pushed
 }
 
 // fillers complete the last pair of each class.
@@ -44,7 +48,7 @@ func (e *emitter) listSaved() {
 		}
 		return fillers[class]
 	}
-	keep := func(low, high mach.Reg) { e.saved = append(e.saved, savedPair{[2]mach.Reg{low, high}, pairSize}) }
+	keep := func(low, high mach.Reg) { e.saved = append(e.saved, savedPair{regs: [2]mach.Reg{low, high}}) }
 	switch e.saved = e.saved[:0]; {
 	case f.FramePointer:
 		keep(framePointer, link)
@@ -56,18 +60,45 @@ func (e *emitter) listSaved() {
 			keep(take(class), take(class))
 		}
 	}
-	for i := 1; i < len(e.saved); i++ {
-		e.saved[i].depth = (len(e.saved) + 1 - i) * pairSize
+}
+
+// layOut gives the pairs their places, and the frame its size.
+func (e *emitter) layOut() {
+	const maxPush = 31 * pairSize
+	f, frame, saved := e.Func, &e.Frame, len(e.saved)*pairSize
+	frame.Size = saved + frame.Locals + frame.Locals%pairSize
+	atBottom := f.IsC && !f.FramePointer && f.OutgoingSize == 0 && frame.Size <= maxPush
+	if atBottom {
+		frame.Spills, frame.Slots = frame.Spills+saved, frame.Slots+saved
 	}
+	for i := range e.saved {
+		switch pair := &e.saved[i]; {
+		case atBottom:
+			pair.depth = frame.Size - i*pairSize
+		case i == 0:
+			pair.depth = pairSize
+		default:
+			pair.depth, pair.above = saved-(i-1)*pairSize, pairSize
+		}
+	}
+}
+
+// savingDepth returns the depth of SP when all pairs have been saved.
+func (e *emitter) savingDepth() (depth int) {
+	for _, pair := range e.saved {
+		depth = max(depth, pair.depth)
+	}
+	return depth
 }
 
 // Prologue implements [codegen.Target].
 func (e *emitter) Prologue(shared *codegen.Emitter) {
-	e.Emitter, e.held = shared, heldAddress{}
+	e.Emitter, e.exit = shared, codegen.NoLabel
+	e.forget()
 	e.SetDepth(0)
 	e.listSaved()
+	e.layOut()
 	frame := &e.Frame
-	frame.Size = len(e.saved)*pairSize + frame.Locals + frame.Locals%pairSize
 	if frame.IsHuge() && !e.Func.IsC {
 		e.emit(movFromSP.plain(), x16)
 		e.emit(and.direct.imm.of(ssa.I32).with(abi.StackSize-1), x16, x16)
@@ -99,8 +130,11 @@ func (e *emitter) epilogue(inst, registerList) {
 		e.emit(ret.plain())
 		return
 	}
+	if len(e.saved) > 1 && e.Optimize && e.sharesExit() {
+		return
+	}
 	e.BeginEpilogue()
-	if depth := len(e.saved) * pairSize; e.Func.MovesSP {
+	if depth := e.savingDepth(); e.Func.MovesSP {
 		e.addConstant(sp, framePointer, int64(pairSize-depth))
 		e.SetDepth(depth)
 	} else {
@@ -110,9 +144,23 @@ func (e *emitter) epilogue(inst, registerList) {
 		e.restore(pair)
 	}
 	e.emit(ret.plain())
+	e.forget()
 	e.EndEpilogue()
 	e.SetDepth(e.Frame.Size)
 	e.noteFrameBase()
+}
+
+// sharesExit jumps to an earlier epilogue, unless there is none or most calls return here.
+func (e *emitter) sharesExit() bool {
+	switch {
+	case e.exit == codegen.NoLabel:
+		e.exit = e.NewLabel()
+		e.Bind(e.exit)
+	case e.Block().Weight <= 0.5:
+		e.Jump(e.Emitter, e.exit)
+		return true
+	}
+	return false
 }
 
 // save stores a pair, and pushes it if SP has yet to come down so far.
@@ -133,15 +181,14 @@ func (e *emitter) save(pair savedPair) {
 	}
 }
 
-// restore loads a pair. If SP points to it, it pops all that lies below the top pair, or else that one.
+// restore loads a pair. If SP points to it, it pops it.
 func (e *emitter) restore(pair savedPair) {
 	class, offset := pair.regs[0].Class(), e.Depth()-pair.depth
 	if offset > 0 {
 		e.emit([...]*access{loads[wordSize], vectorLoads[wordSize]}[class].paired.of(ssa.I64).with(int64(offset)), pair.regs[0], pair.regs[1], sp)
 	} else {
-		popped := max(pair.depth-pairSize, pairSize)
-		e.emit(pops[class].of(ssa.I64).with(int64(popped)), pair.regs[0], pair.regs[1], sp)
-		e.SetDepth(pair.depth - popped)
+		e.emit(pops[class].of(ssa.I64).with(int64(pair.depth-pair.above)), pair.regs[0], pair.regs[1], sp)
+		e.SetDepth(pair.above)
 	}
 	for _, r := range pair.regs {
 		if r != fillers[class] {
@@ -172,7 +219,7 @@ func (e *emitter) moveSP(depth int) {
 	}
 }
 
-var linkAlone = savedPair{[2]mach.Reg{zr, link}, pairSize}
+var linkAlone = savedPair{[2]mach.Reg{zr, link}, pairSize, 0}
 
 // PushLink implements [codegen.LinkCaller].
 func (e *emitter) PushLink() { e.save(linkAlone) }

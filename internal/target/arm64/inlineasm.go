@@ -14,7 +14,7 @@ import (
 var assemblyText = pseudo("asm", func(e *emitter, in inst, _ registerList) {
 	text := e.Func.Texts[in.Imm]
 	e.Verbatim(text, instSize*(1+strings.Count(text, "\n")+strings.Count(text, ";")))
-	e.held = heldAddress{}
+	e.forget()
 })
 
 func (s *selector) inlineAsm() {

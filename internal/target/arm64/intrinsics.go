@@ -10,6 +10,11 @@ var (
 	// The first register = new room of the size in the second, aligned to Imm.
 	allocate = pseudo("allocate", (*emitter).allocate)
 	writeSP  = pseudo("write_sp", func(e *emitter, _ inst, regs registerList) { e.addConstant(sp, regs[0], 0) })
+	// The register = the return address.
+	loadLink = pseudo("load_link", func(e *emitter, _ inst, regs registerList) {
+		base, offset := e.inArea(codegen.IncomingArea, int64(wordSize-e.saved[0].depth))
+		e.access(loads[wordSize], regs[0], base, offset)
+	})
 
 	// This takes the register for the old value, the address, and the intrinsic's other operands. Imm is the intrinsic.
 	atomicUpdate = pseudo("atomic_update", (*emitter).atomicUpdate)
@@ -32,7 +37,7 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 		return s.frameAddress(codegen.FramePlace{Area: codegen.IncomingArea, Offset: -pairSize})
 	case ssa.ReturnAddress:
 		s.Out.MakesCalls = true // so that the frame has it
-		return s.loadAt(loads[wordSize], ssa.I64, s.inFrame(codegen.FramePlace{Area: codegen.IncomingArea, Offset: -wordSize}))
+		return s.define(ssa.I64, loadLink.plain())
 	case ssa.VaStart:
 		s.vaStart(args[0])
 	case ssa.InlineAsm:

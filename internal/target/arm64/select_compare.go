@@ -121,6 +121,9 @@ func (s *selector) otherwise(v ssa.Value) (opcode, ssa.Value) {
 	if x, ok := s.Complemented(v); ok {
 		return csinv, x
 	}
+	if in, ok := s.Private(v, ssa.OpSub); ok && s.IsConst(in.Args[0], 0) {
+		return csneg, in.Args[1]
+	}
 	switch t := s.Func.Type(v); {
 	case s.IsConst(v, 1):
 		return csinc, s.Func.Const(t, 0)

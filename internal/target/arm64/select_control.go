@@ -1,8 +1,6 @@
 package arm64
 
 import (
-	"math/bits"
-
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -75,8 +73,10 @@ func (s *selector) branchOnBits(v ssa.Value) branch {
 	case !isMasked:
 		return branch{cbnz.of(in.Type), s.reg(v)}
 	}
-	if mask, ok := s.Func.IntConst(in.Args[1]); ok && bits.OnesCount64(mask) == 1 {
-		return s.branchOnBit(in.Args[0], uint64(bits.TrailingZeros64(mask)))
+	for steps := maxFieldSteps; steps > 0; steps-- {
+		if f := s.bitsThrough(v, steps); f.width == 1 {
+			return s.branchOnBit(f.source, uint64(f.first))
+		}
 	}
 	return onFlags(s.test(v))
 }

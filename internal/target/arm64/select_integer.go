@@ -2,7 +2,6 @@ package arm64
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -11,18 +10,18 @@ import (
 
 func addIntegerRules() {
 	rules[ssa.OpAdd], rules[ssa.OpSub], rules[ssa.OpMul] = (*selector).add, (*selector).sub, (*selector).mul
-	rules[ssa.OpAnd], rules[ssa.OpXor] = (*selector).and, (*selector).xor
-	rules[ssa.OpOr] = func(s *selector, in ssa.Inst) mach.VReg { return s.logical(orr, in) }
+	rules[ssa.OpAnd], rules[ssa.OpXor] = asField((*selector).and), (*selector).xor
+	rules[ssa.OpOr] = (*selector).or
 	rules.Add((*selector).mulHigh, ssa.OpSMulHigh, ssa.OpUMulHigh)
 	rules.Add((*selector).divide, ssa.OpSDiv, ssa.OpUDiv, ssa.OpSRem, ssa.OpURem)
-	rules.Add((*selector).shift, ssa.OpShl, ssa.OpLShr, ssa.OpAShr, ssa.OpRotL, ssa.OpRotR)
+	rules.Add(asField((*selector).shift), ssa.OpShl, ssa.OpLShr, ssa.OpAShr, ssa.OpRotL, ssa.OpRotR)
 	rules.Add((*selector).boolean, ssa.OpCmp, ssa.OpVAnyTrue, ssa.OpVAllTrue)
 	rules[ssa.OpSelect], rules[ssa.OpPopcnt] = (*selector).choose, (*selector).popcnt
 	rules[ssa.OpClz], rules[ssa.OpCtz], rules[ssa.OpByteSwap] = chain(clz), chain(rbit, clz), chain(rev)
-	rules[ssa.OpTrunc], rules[ssa.OpSExt] = chain(mov), chain(signExtends[4])
-	rules[ssa.OpSExtLow] = func(s *selector, in ssa.Inst) mach.VReg {
+	rules[ssa.OpTrunc], rules[ssa.OpSExt] = asField(chain(mov)), asField(chain(signExtends[4]))
+	rules[ssa.OpSExtLow] = asField(func(s *selector, in ssa.Inst) mach.VReg {
 		return s.compute(in.Type, signExtends[in.Part.Size()], s.reg(in.Args[0]))
-	}
+	})
 }
 
 // chain makes the rule that passes a scalar through some instructions as wide as the result.
@@ -41,7 +40,12 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 	if s.Func.Inst(y).Op != ssa.OpConst {
 		for i := range 2 {
 			if product, ok := s.product(in.Args[i]); ok {
-				return s.compute(t, madd, s.reg(product.Args[0]), s.reg(product.Args[1]), s.reg(in.Args[1-i]))
+				op, first, second := s.factors(product)
+				return s.compute(t, op.add, first, second, s.reg(in.Args[1-i]))
+			}
+			if condition, ok := s.truth(in.Args[i]); ok {
+				other := s.reg(in.Args[1-i])
+				return s.define(t, csinc.of(t).when(s.test(condition).Negated()), other, other)
 			}
 		}
 	}
@@ -55,7 +59,11 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 func (s *selector) sub(in ssa.Inst) mach.VReg {
 	t, x, y := in.Type, in.Args[0], in.Args[1]
 	if product, ok := s.product(y); ok {
-		return s.compute(t, msub, s.reg(product.Args[0]), s.reg(product.Args[1]), s.regOrZero(x))
+		op, first, second := s.factors(product)
+		return s.compute(t, op.sub, first, second, s.regOrZero(x))
+	}
+	if condition, ok := s.truth(y); ok && s.IsConst(x, 0) {
+		return s.define(t, csetm.of(t).when(s.test(condition)))
 	}
 	if s.IsConst(x, 0) {
 		o := s.shifted(y, asr)
@@ -65,6 +73,15 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 	return s.define(t, op, first, second)
 }
 
+// truth returns the comparison whose 0 or 1 is v, if that is private.
+func (s *selector) truth(v ssa.Value) (ssa.Value, bool) {
+	if in, ok := s.Private(v, ssa.OpZExt); ok {
+		v = in.Args[0]
+	}
+	_, ok := s.Private(v, ssa.OpCmp)
+	return v, ok
+}
+
 // product returns the instruction of v, if it is a private one that needs the multiplier.
 func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
 	in, ok := s.Private(v, ssa.OpMul)
@@ -72,23 +89,51 @@ func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
 }
 
 func (s *selector) mul(in ssa.Inst) mach.VReg {
-	t, x, y := in.Type, *s.Func.Inst(in.Args[0]), *s.Func.Inst(in.Args[1])
-	switch count := armbase.ShiftAndAdd(s.Func, in.Args[1]); {
-	case count != 0:
+	if count := armbase.ShiftAndAdd(s.Func, in.Args[1]); count != 0 {
 		factor := s.reg(in.Args[0])
-		return s.define(t, add.shifted.of(t).by(lsl, count), factor, factor)
-	case x.Op == ssa.OpSExt && y.Op == ssa.OpSExt:
-		return s.compute(t, smull, s.reg(x.Args[0]), s.reg(y.Args[0]))
-	case x.Op == ssa.OpZExt && y.Op == ssa.OpZExt:
-		return s.compute(t, umull, s.reg(x.Args[0]), s.reg(y.Args[0]))
+		return s.define(in.Type, add.shifted.of(in.Type).by(lsl, count), factor, factor)
 	}
-	return s.compute(t, mul, s.reg(in.Args[0]), s.reg(in.Args[1]))
+	op, first, second := s.factors(in)
+	return s.compute(in.Type, op.mul, first, second)
+}
+
+// factors returns the forms for a product, and its registers. Multiplying 32 bits is much quicker than 64.
+func (s *selector) factors(product ssa.Inst) (op multiplier, first, second mach.VReg) {
+	x, y := product.Args[0], product.Args[1]
+	for _, long := range [...]struct {
+		extension ssa.Op
+		multiplier
+	}{{ssa.OpSExt, signedMul}, {ssa.OpZExt, unsignedMul}} {
+		if narrowX, narrowY := s.half(x, long.extension), s.half(y, long.extension); product.Type == ssa.I64 && narrowX != ssa.NoValue && narrowY != ssa.NoValue {
+			return long.multiplier, s.reg(narrowX), s.reg(narrowY)
+		}
+	}
+	return plainMul, s.reg(x), s.reg(y)
+}
+
+// half returns a value whose low 32 bits give v by an extension, or NoValue.
+func (s *selector) half(v ssa.Value, extension ssa.Op) ssa.Value {
+	in := s.Func.Inst(v)
+	n, isConstant := s.SignedConst(v)
+	switch {
+	case in.Op == extension:
+		return in.Args[0]
+	case extension == ssa.OpSExt:
+		if isConstant && n == int64(int32(n)) || in.Op == ssa.OpLoadSigned {
+			return v
+		}
+	case in.Op == ssa.OpAnd && s.IsConst(in.Args[1], math.MaxUint32):
+		return in.Args[0]
+	case isConstant && n == int64(uint32(n)), !isConstant && s.UpperBound(v) <= math.MaxUint32:
+		return v
+	}
+	return ssa.NoValue
 }
 
 func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
-	x, y, high, long := s.reg(in.Args[0]), s.reg(in.Args[1]), umulh, umull
+	x, y, high, long := s.reg(in.Args[0]), s.reg(in.Args[1]), umulh, unsignedMul.mul
 	if in.Op == ssa.OpSMulHigh {
-		high, long = smulh, smull
+		high, long = smulh, signedMul.mul
 	}
 	if in.Type == ssa.I64 {
 		return s.compute(in.Type, high, x, y)
@@ -117,7 +162,7 @@ func (s *selector) divide(in ssa.Inst) mach.VReg {
 	if in.Op == ssa.OpSDiv || in.Op == ssa.OpUDiv {
 		return quotient
 	}
-	return s.compute(t, msub, quotient, y, x)
+	return s.compute(t, plainMul.sub, quotient, y, x)
 }
 
 func (s *selector) logical(op bitwise, in ssa.Inst) mach.VReg {
@@ -132,14 +177,9 @@ func (s *selector) logical(op bitwise, in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) and(in ssa.Inst) mach.VReg {
-	t, source := in.Type, s.shifted(in.Args[0], asr)
-	mask, isConstant := s.Func.IntConst(in.Args[1])
-	switch length := int64(bits.Len64(mask)); {
-	case !isConstant || mask == 0:
-	case mask&(mask+1) == 0 && source.modifier != lsl && source.count+length <= int64(t.Bits()):
-		return s.define(t, ubfx.of(t).with(source.count).and(length), s.reg(source.value))
-	case mask <= math.MaxUint32 && fitsLogical(mask, ssa.I32): // a 32-bit instruction clears the rest
-		return s.define(t, and.direct.imm.of(ssa.I32).with(int64(mask)), s.reg(in.Args[0]))
+	// A 32-bit instruction clears the rest.
+	if mask, ok := s.Func.IntConst(in.Args[1]); ok && mask <= math.MaxUint32 && fitsLogical(mask, ssa.I32) {
+		return s.define(in.Type, and.direct.imm.of(ssa.I32).with(int64(mask)), s.reg(in.Args[0]))
 	}
 	return s.logical(and, in)
 }

@@ -77,6 +77,9 @@ func (s *selector) address(a *access, v ssa.Value) (at address) {
 		o := s.index(index, a.in(a.scaled).log2Size())
 		at.inst, at.index = at.by(o.modifier, o.count), s.reg(o.value)
 	}
+	if source.Flags&ssa.FlagVolatile != 0 {
+		at.Cond = volatile
+	}
 	if at.Imm += offset; source.MayTrap() {
 		at.Traits |= mach.MayFault
 	}

@@ -49,5 +49,8 @@ func New(platform abi.Platform) codegen.Target {
 // Registers implements [codegen.Target].
 func (*target) Registers() *mach.Registers { return &registers }
 
+// FetchSize implements [codegen.LoopAligner].
+func (*target) FetchSize() int { return 4 * instSize }
+
 // Lacks implements [codegen.Target].
 func (*target) Lacks() legalize.Lacks { return 0 }

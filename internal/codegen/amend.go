@@ -1,0 +1,50 @@
+package codegen
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// A target may fold an instruction into an earlier one of the same size, rather than append it.
+
+var (
+	mergeKnob   = tuning.NewSwitch("emit.merge", true, "On arm64, make one instruction of two accesses, or of an access and the step of its pointer")
+	mergeMetric = tuning.NewMetric("instructions_merged", "instructions that were folded into an earlier one as they were emitted")
+)
+
+// Mark is the place of an instruction that has been emitted.
+type Mark struct {
+	Offset     int32
+	work, step int32
+}
+
+// Mark returns the place of the instruction that is listed and appended next.
+func (e *Emitter) Mark() Mark {
+	m := Mark{Offset: int32(len(e.Bytes)), step: int32(len(e.steps) - 1)}
+	if e.Listing != nil {
+		m.work = int32(len(e.Listing.block.steps))
+	}
+	return m
+}
+
+// Merges reports whether instructions should be merged.
+func (e *Emitter) Merges() bool { return e.merges }
+
+// RunsStraightFrom reports whether there is no label, branch or padding between an instruction and the end of the code.
+func (e *Emitter) RunsStraightFrom(m Mark) bool { return m.Offset >= e.straight }
+
+// NoteMerged says that an instruction now also does the work of the next one, which writes the register given, or NoReg.
+func (e *Emitter) NoteMerged(m Mark, written mach.Reg) {
+	e.Record.Count(mergeMetric)
+	if m.step >= 0 {
+		e.steps[m.step].Overwrites |= written.Set()
+	}
+}
+
+// Relist is [Emitter.List] for an instruction that replaces another.
+func (e *Emitter) Relist(m Mark, work Work, text func() string) {
+	step := &e.Listing.block.steps[m.work]
+	if step.Work = work; !e.Listing.OmitText {
+		e.Listing.Lines[step.line].Text = text()
+	}
+}

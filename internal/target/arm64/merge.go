@@ -1,0 +1,174 @@
+package arm64
+
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/codegen/fixed"
+	"github.com/honejit/hone/internal/codegen/mach"
+)
+
+// Once registers are known, an instruction may fold into one shortly before it:
+//
+//	ldr x1, [x0, #8]         ldp x1, x2, [x0, #8]
+//	ldr x2, [x0, #16]
+//	str w3, [x4]             str w3, [x4], #4
+//	add x4, x4, #4
+//
+// That moves its work up, past whatever lies between. It is sound if the code runs
+// straight, nothing between writes a register that it reads or names one that it
+// writes, no store passes another access, and no load passes a store. Loads that fault all trap
+// alike, but a store that may fault is never paired: a fault in its partner could undo it.
+// Only the last few accesses are kept, so the cost for each instruction is constant.
+
+// transfer is a load or store at an offset from a base register.
+type transfer struct {
+	*access
+	data, base mach.Reg
+	offset     int64
+	faults     bool
+}
+
+// recentTransfer is a transfer that has been emitted, and what has happened since.
+type recentTransfer struct {
+	transfer
+	mark           codegen.Mark
+	named, written mach.RegSet
+	// passed says that an access has followed which its partner must not pass.
+	passed bool
+}
+
+// recentCompare is the last instruction that set the flags, while they and its operands stay as they are.
+type recentCompare struct {
+	word  uint32
+	mark  codegen.Mark
+	reads mach.RegSet
+}
+
+// window is what the emitter remembers of the last instructions.
+type window struct {
+	transfers [4]recentTransfer
+	next      uint8
+	compare   recentCompare
+}
+
+// observe notes an instruction that follows all in the window.
+func (w *window) observe(in inst, regs []mach.Reg) {
+	f, named := in.form(), mach.SetOf(regs...)
+	written := mach.RegSet(0)
+	if len(regs) > 0 && f.effects&codegen.Inspects == 0 {
+		written = regs[0].Set()
+	}
+	if f.effects&codegen.SetsFlags != 0 || w.compare.reads&written != 0 {
+		w.compare = recentCompare{}
+	}
+	for i := range w.transfers {
+		if t := &w.transfers[i]; t.access != nil {
+			t.named, t.written = t.named|named, t.written|written
+			t.passed = t.passed || f.effects&codegen.StoresMemory != 0 || f.effects&codegen.LoadsMemory != 0 && t.stores
+		}
+	}
+	if f.effects&fences != 0 {
+		*w = window{}
+	}
+}
+
+// transferAt emits a transfer whose offset fits the instruction in.
+func (e *emitter) transferAt(t transfer, in inst) {
+	if e.Merges() && e.mergePair(t) {
+		return
+	}
+	if t.faults {
+		e.MayFault()
+	}
+	mark := e.Mark()
+	if e.emit(in, t.data, t.base); e.Merges() && t.data != t.base {
+		w := &e.window
+		w.transfers[w.next], w.next = recentTransfer{transfer: t, mark: mark}, (w.next+1)%uint8(len(w.transfers))
+	}
+}
+
+func (e *emitter) mergePair(t transfer) bool {
+	if t.paired == 0 || t.faults && t.stores {
+		return false
+	}
+	i := slices.IndexFunc(e.window.transfers[:], func(first recentTransfer) bool { return first.pairsWith(t) && e.RunsStraightFrom(first.mark) })
+	if i < 0 {
+		return false
+	}
+	first := e.window.transfers[i]
+	low, high, written := first.transfer, t, t.data
+	if high.offset < low.offset {
+		low, high = high, low
+	}
+	if t.stores {
+		written = mach.NoReg
+	}
+	e.replace(first.mark, written, t.in(t.paired).with(low.offset), low.data, high.data, t.base)
+	e.window.transfers[i] = recentTransfer{}
+	e.noteEffects(t.in(t.scaled), []mach.Reg{t.data, t.base})
+	return true
+}
+
+func (first *recentTransfer) pairsWith(t transfer) bool {
+	size := int64(t.size)
+	if first.access != t.access || first.base != t.base || first.faults != t.faults || first.passed || first.written.Has(t.base) ||
+		first.offset != t.offset-size && first.offset != t.offset+size {
+		return false
+	}
+	if t.offset%size != 0 || !fixed.FitsSigned(min(first.offset, t.offset)/size, 7) {
+		return false
+	}
+	if t.stores {
+		return t.data == zr || !first.written.Has(t.data)
+	}
+	return first.data != t.data && !first.named.Has(t.data)
+}
+
+// mergeStep folds pointer += step into the last access through that pointer.
+func (e *emitter) mergeStep(pointer mach.Reg, step int64) bool {
+	if pointer == sp || !fixed.FitsSigned(step, 9) {
+		return false
+	}
+	for i := range e.window.transfers {
+		t := &e.window.transfers[i]
+		if t.access == nil || t.base != pointer || t.named.Has(pointer) || t.offset != 0 && t.offset != step || !e.RunsStraightFrom(t.mark) {
+			continue
+		}
+		op := t.after
+		if t.offset != 0 {
+			op = t.before
+		}
+		e.replace(t.mark, pointer, t.in(op).with(step), t.data, pointer)
+		*t = recentTransfer{}
+		return true
+	}
+	return false
+}
+
+// replace puts another instruction at a mark. It writes one more register, or NoReg.
+func (e *emitter) replace(mark codegen.Mark, written mach.Reg, in inst, regs ...mach.Reg) {
+	if e.Listing != nil {
+		e.Relist(mark, describe(in, regs), func() string { return format(in, regs, "") })
+	}
+	appendInst(e.Bytes[:mark.Offset], in, regs...)
+	e.NoteMerged(mark, written)
+}
+
+// emitMerged is emit for an instruction that selection chose. It also leaves out a compare whose result the flags have.
+func (e *emitter) emitMerged(in inst, regs []mach.Reg) {
+	switch op := opcode(in.Op); {
+	case in.Size == wordSize && regs[0] == regs[1] && (op == add.imm && e.mergeStep(regs[0], in.Imm) || op == sub.imm && e.mergeStep(regs[0], -in.Imm)):
+		e.noteEffects(in, regs)
+	case in.form().effects&(codegen.SetsFlags|codegen.TestsFlags) == codegen.SetsFlags:
+		compare := recentCompare{encode(in, regs), e.Mark(), mach.SetOf(regs...)}
+		if last := e.window.compare; last.word == compare.word && e.RunsStraightFrom(last.mark) {
+			e.NoteMerged(last.mark, mach.NoReg)
+			return
+		}
+		e.emit(in, regs...)
+		e.window.compare = compare
+	default:
+		e.emit(in, regs...)
+	}
+}
