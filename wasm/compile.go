@@ -107,6 +107,7 @@ func prepare(source []byte, platform abi.Platform, options *Options) (*translate
 
 // Precompile compiles a module into the bytes of a precompiled file. The code
 // is for this machine if arch is "", and else for any CPU of that GOARCH.
+// Extensions that it may use follow a plus sign, as in "amd64+v3".
 func Precompile(ctx context.Context, source []byte, arch string, options *Options) ([]byte, error) {
 	options = cmp.Or(options, &Options{})
 	if options.Interpreter {

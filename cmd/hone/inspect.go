@@ -12,7 +12,7 @@ import (
 
 // targetFlags are taken by every subcommand that compiles code without running it.
 type targetFlags struct {
-	Target  string `placeholder:"ARCH" help:"Compile for any CPU of an architecture, such as amd64 or arm64, rather than for this machine."`
+	Target  string `placeholder:"ARCH" help:"Compile for amd64, arm64, riscv64, loong64 or arm rather than for this machine. Extensions follow, as in riscv64+zbb."`
 	Profile string `placeholder:"FILE" help:"Optimize by the counts in this file; see \"hone run --write-profile\"."`
 	compileFlags
 }

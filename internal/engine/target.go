@@ -8,19 +8,19 @@ import (
 )
 
 // Target returns what to compile for when the code need not run at once: this
-// machine if arch is "", and else any CPU of that GOARCH.
-func Target(arch string, portable bool) (abi.Platform, error) {
-	platform := abi.Platform{Arch: abi.Arch(arch), Portable: portable}
+// machine if name is "", and else what [abi.ParseTarget] makes of it.
+func Target(name string, portable bool) (platform abi.Platform, err error) {
 	switch {
-	case arch != "":
-		platform.Portable = portable || platform.Arch.PointerSize() < 8 // guard pages take 8 GiB of addresses
+	case name != "":
+		platform, err = abi.ParseTarget(name)
+		platform.Portable = platform.Portable || portable
 	case portable:
 		platform = Portable.Platform()
 	default:
 		platform = Choose(GuardPages).Platform()
 	}
-	if !compile.HasBackEnd(platform.Arch) {
-		return platform, fmt.Errorf("cannot generate machine code for %q", platform.Arch)
+	if err == nil && !compile.HasBackEnd(platform.Arch) {
+		err = fmt.Errorf("cannot generate machine code for %q; the targets are amd64, arm64, riscv64, loong64 and arm", platform.Arch)
 	}
-	return platform, nil
+	return platform, err
 }
