@@ -220,8 +220,7 @@ func (a *Aliases) MayOverlap(first, second *ssa.Inst) bool {
 	if areInOtherRegions(first, second) {
 		return false
 	}
-	if x, y := splitAddress(a.f, first), splitAddress(a.f, second); x.base == y.base && x.index == y.index {
-		distance := y.offset - x.offset
+	if distance, known := Distance(a.f, first, second); known {
 		return distance < uint32(first.Part.Size()) || -distance < uint32(second.Part.Size())
 	}
 	return a.MayShareObject(first, second)
@@ -241,6 +240,12 @@ func (a *Aliases) MayShareObject(first, second *ssa.Inst) bool {
 		return !a.isPrivate(x) && !a.isPrivate(y)
 	}
 	return x == y || x == anyRoot || y == anyRoot
+}
+
+// Distance returns how far the second access lies beyond the first, modulo 2^32, if that is a constant.
+func Distance(f *ssa.Func, first, second *ssa.Inst) (distance uint32, known bool) {
+	x, y := splitAddress(f, first), splitAddress(f, second)
+	return y.offset - x.offset, x.base == y.base && x.index == y.index
 }
 
 // address is base + index + offset, modulo 2^32. That is true however the sums

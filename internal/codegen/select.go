@@ -49,6 +49,7 @@ type selected struct {
 	// vreg is the value's register, once it is selected. Until then users name
 	// it by the negated Value, and those names are replaced at the end.
 	vreg     mach.VReg
+	twin     ssa.Value // a later value that its instruction defines too
 	epoch    int32     // equal for two instructions of a block with no effect between them
 	step     ssa.Value // of a counter: its next value
 	passed   bool      // the walk has come to it, so it is no earlier than the root
@@ -321,6 +322,9 @@ func (s *Selector) HasOneUse(v ssa.Value) bool {
 func (s *Selector) IsPrivate(v ssa.Value) bool {
 	return s.Func.Home[v] == s.block && s.values[v].uses == 1
 }
+
+// IsLocal reports whether v is in the current block.
+func (s *Selector) IsLocal(v ssa.Value) bool { return s.Func.Home[v] == s.block }
 
 // CanSink reports whether v is a load that the current root may perform
 // instead. Every value between the two must be private. Its one user may have

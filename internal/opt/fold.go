@@ -46,6 +46,7 @@ func Fold(c *Context) {
 		}
 		p.foldBlock(b)
 	}
+	p.rewriteLowProducts()
 	p.f.RemoveUnreachable()
 	p.foldLoopParams()
 	slices.Sort(p.madeDirect)
@@ -78,8 +79,9 @@ type folder struct {
 	memory   memoryHistory
 	scratch  ssa.Inst
 
-	madeDirect []ssa.Value // calls
-	sawCopy    bool
+	madeDirect  []ssa.Value // calls
+	lowProducts []lowProduct
+	sawCopy     bool
 }
 
 func (p *folder) start(c *Context) {
@@ -87,7 +89,7 @@ func (p *folder) start(c *Context) {
 	p.f, p.record, p.dominators = f, c.Record, f.Dominators()
 	p.stripsMasks, p.eliminatesLoads = stripShiftMasks.On(c.Settings), eliminateLoads.On(c.Settings)
 	p.visited = dense.Zeroed(p.visited, len(f.Blocks))
-	p.headers, p.madeDirect, p.sawCopy = p.headers[:0], p.madeDirect[:0], false
+	p.headers, p.madeDirect, p.lowProducts, p.sawCopy = p.headers[:0], p.madeDirect[:0], p.lowProducts[:0], false
 	p.known.Reset(f)
 	p.aliases = &c.aliases
 	p.aliases.Find(f)

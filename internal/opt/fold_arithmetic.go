@@ -26,6 +26,9 @@ func (p *folder) foldAdd(in *ssa.Inst) ssa.Value {
 	case left.Op == ssa.OpSub && p.is(left.Args[0], 0):
 		return p.binary(ssa.OpSub, y, left.Args[1])
 	}
+	if v := p.foldWideProduct(in); v != ssa.NoValue {
+		return v
+	}
 	return p.foldRotate(in)
 }
 

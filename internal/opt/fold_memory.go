@@ -28,6 +28,7 @@ var (
 	eliminateLoads = tuning.NewSwitch("eliminate-loads", true, "reuse what earlier loads and stores show of memory")
 
 	loadsForwarded  = tuning.NewMetric("loads_forwarded", "loads replaced by the value that was stored")
+	loadsSplit      = tuning.NewMetric("loads_split", "loads made in halves, because one half has just been stored")
 	loadsShared     = tuning.NewMetric("loads_shared", "loads replaced by an earlier load")
 	storesUnchanged = tuning.NewMetric("unchanged_stores_removed", "stores removed because memory already holds the value")
 	offsetsFolded   = tuning.NewMetric("offsets_folded", "constants moved from an address computation into the offset")
@@ -130,6 +131,9 @@ func (p *folder) foldLoad(v ssa.Value) ssa.Value {
 			p.record.Count(loadsForwarded)
 			return stored
 		}
+		if joined := p.splitLoad(p.memory.writes[version].store, &in); joined != ssa.NoValue {
+			return joined
+		}
 	}
 	shared := p.share(&in, v, version, known)
 	if shared != v {
@@ -144,7 +148,7 @@ func (p *folder) forward(store ssa.Value, load *ssa.Inst) ssa.Value {
 		return ssa.NoValue
 	}
 	in := *p.f.Inst(store)
-	skipped, ok := contains(&in, load)
+	skipped, ok := p.covering(&in, load)
 	v := in.Args[2]
 	t := p.f.Type(v)
 	whole := t == in.Part && load.Type == load.Part && t.Size() == load.Type.Size()
@@ -158,6 +162,43 @@ func (p *folder) forward(store ssa.Value, load *ssa.Inst) ssa.Value {
 		return p.extendPart(load, p.binaryConst(ssa.OpLShr, v, 8*uint64(skipped)))
 	}
 	return ssa.NoValue
+}
+
+// covering is [contains] for a store that has run, which may show that two spellings of an address agree.
+func (p *folder) covering(store, load *ssa.Inst) (skipped int64, ok bool) {
+	f := p.f
+	inMemory := func(in *ssa.Inst) bool {
+		return in.Region() == f.Memory.Region && in.Region() != ssa.AnyRegion && f.Type(in.Args[1]) == ssa.I32 && in.Offset() >= 0
+	}
+	if skipped, ok = contains(store, load); ok || store.Args[0] != load.Args[0] || !inMemory(store) || !inMemory(load) {
+		return skipped, ok
+	}
+	// The addresses agree modulo 2^32. The load's is the higher, and traps, only if its offset alone is past the other.
+	distance, known := analysis.Distance(f, store, load)
+	skipped = int64(distance)
+	return skipped, known && skipped <= int64(store.Part.Size()-load.Part.Size()) &&
+		(!load.MayTrap() || int64(load.Offset()) <= int64(store.Offset())+skipped)
+}
+
+// splitLoad returns an i64 that is loaded in halves, or NoValue unless one of them has just been stored.
+// A CPU cannot hand a store on to a wider load, which would wait a dozen cycles for it to reach the cache.
+func (p *folder) splitLoad(store ssa.Value, load *ssa.Inst) ssa.Value {
+	const half = 4
+	stored := p.f.Inst(store)
+	if p.f.Home[store] != p.block || load.Part != ssa.I64 || stored.Part != ssa.I32 || load.Offset() > math.MaxInt32-2*half {
+		return ssa.NoValue
+	}
+	if distance, known := analysis.Distance(p.f, load, stored); !known || distance != 0 && distance != half {
+		return ssa.NoValue
+	}
+	var halves [2]ssa.Value
+	for i := range halves {
+		part := *load
+		part.Op, part.Type, part.Part, part.Imm = ssa.OpLoad, ssa.I32, ssa.I32, ssa.AccessImm(load.Offset()+int32(i)*half, load.Region())
+		halves[i] = p.convert(ssa.OpZExt, ssa.I64, p.foldLoad(p.f.NewValue(part, p.block, p.pos)))
+	}
+	p.record.Count(loadsSplit)
+	return p.binary(ssa.OpOr, halves[0], p.binaryConst(ssa.OpShl, halves[1], 8*half))
 }
 
 // extendPart does to the low bytes of v what a load does to those in memory.

@@ -29,6 +29,9 @@ func (p *folder) foldShift(in *ssa.Inst) ssa.Value {
 			in.Args[1] = p.f.Const(in.Type, n)
 		}
 		if in.Op == ssa.OpLShr && p.f.Inst(in.Args[0]).Op == ssa.OpOr {
+			if carry := p.foldCarry(in, n); carry != ssa.NoValue {
+				return carry
+			}
 			return p.foldField(in, in.Type.Mask()<<n)
 		}
 		return p.foldShiftOfShift(in, n)

@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"cmp"
-
 	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -63,7 +61,6 @@ func (g *grafter) graft(call ssa.Value, body *Body) {
 	g.callee, g.pos = callee, f.Pos[call]
 	g.values, g.blocks = dense.Zeroed(g.values, len(callee.Insts)), dense.Sized(g.blocks, len(callee.Blocks))
 	g.addSites(call)
-	f.Memory = cmp.Or(f.Memory, callee.Memory)
 	for i, param := range callee.Block(ssa.Entry).Params {
 		g.values[param] = g.pass(f.Args(call)[i], callee.Signature.PassingOf(i))
 	}

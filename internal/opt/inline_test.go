@@ -81,7 +81,8 @@ var modularPasses = []string{
 // TestRandomProgramsInlined optimizes programs as a C unit is, callees first.
 func TestRandomProgramsInlined(t *testing.T) {
 	c := newContext(t, "inline.size-limit=2000", "inline.growth-limit=5000")
-	for seed := range uint64(testenv.Count(t, "HONE_RANDOM_PROGRAMS", 200)) {
+	programs := testenv.Count(t, "HONE_RANDOM_PROGRAMS", 200)
+	for seed := range uint64(programs) {
 		program := irgen.New(seed, irgen.Options{NoVectors: seed%2 == 0, NoSmallInts: seed%3 == 0})
 		want, err := irgen.Run(program.Funcs(), program.Memory())
 		if err != nil {
@@ -98,7 +99,7 @@ func TestRandomProgramsInlined(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"calls_inlined", "calls_made_direct", "slots_split", "copies_split", "jumps_threaded", "range_tests_merged", "loads_combined"} {
-		if n := metric(t, c.Record, name); n < 20 {
+		if n := metric(t, c.Record, name); n < programs/20 {
 			t.Errorf("%s is only %d", name, n)
 		}
 	}

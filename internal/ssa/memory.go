@@ -1,10 +1,11 @@
 package ssa
 
-// Memory is a front end's promise about the one memory whose bounds a function
-// checks: that it never shrinks, and that its length fits in a pointer.
-// The zero Memory promises nothing.
+// Memory is what a front end promises of a function's one linear memory. The zero Memory promises nothing.
 type Memory struct {
-	// An i64 load at LengthOffset in LengthRegion gives the memory's length.
+	// An access in Region that has an i32 index, and does not trap, ends within 2^32 bytes of its base.
+	Region Region
+
+	// The memory never shrinks, and its length fits in a pointer. An i64 load at LengthOffset in LengthRegion gives it.
 	LengthRegion Region
 	LengthOffset int32
 	LeastLength  uint64

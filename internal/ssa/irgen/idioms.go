@@ -6,7 +6,8 @@ import "github.com/honejit/hone/internal/ssa"
 func (g *generator) idiom() {
 	shape := oneOf(g.dice,
 		g.maskedShift, g.rotation, g.divideByConstant, g.resizeChain, g.constantChain, g.constantChain,
-		g.scaledSum, g.bitTrick, g.sharedOperand, g.minMax, g.boolArithmetic, g.noWrap, g.narrowCompare, g.field)
+		g.scaledSum, g.bitTrick, g.sharedOperand, g.minMax, g.boolArithmetic, g.noWrap, g.narrowCompare, g.field,
+		g.longProduct, g.wideProduct, g.carry)
 	g.add(shape(g.pick(g.intType())))
 }
 

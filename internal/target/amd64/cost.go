@@ -39,6 +39,7 @@ const (
 	writesRDX
 	pushes
 	pops
+	writesTwo // its second operand too, without reading it
 
 	widens = inspects | setsFlags | readsRAX | writesRAX | writesRDX
 )
@@ -68,6 +69,7 @@ var (
 		{"bs[fr]", cost(1, 3, codegen.MultiplyUnit, 1), setsFlags},
 		{"imul", cost(1, 3, codegen.MultiplyUnit, 1), setsFlags},
 		{"mul", cost(2, 4, codegen.MultiplyUnit, 2), widens},
+		{"mulx", cost(2, 4, codegen.MultiplyUnit, 1), readsRDX | writesTwo},
 		{"div idiv", cost(2, 14, codegen.DivideUnit, 8), widens | readsRDX},
 		{"cdq cqo", simpleInt, readsRAX | writesRDX},
 		{"push", renamed, inspects | pushes},
@@ -149,6 +151,9 @@ func describe(op mach.Opcode, args []arg) codegen.Work {
 	}
 	for i, operand := range args {
 		reads, writes := i > 0 || e&overwrites == 0, i == 0 && e&inspects == 0 || e&exchanges != 0
+		if i == 1 && e&writesTwo != 0 {
+			reads, writes = false, true
+		}
 		addOperand(&w, forms[op].operands[i], operand, reads, writes)
 	}
 	switch n := len(args); {

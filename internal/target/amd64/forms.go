@@ -4,6 +4,8 @@ package amd64
 var (
 	add = defineALU("add", 0, commutes|setsZero)
 	or  = defineALU("or", 1, commutes|setsZero)
+	adc = defineALU("adc", 2, setsZero)
+	sbb = defineALU("sbb", 3, setsZero)
 	and = defineALU("and", 4, commutes|setsZero)
 	sub = defineALU("sub", 5, setsZero)
 	xor = defineALU("xor", 6, commutes|setsZero)
@@ -49,6 +51,7 @@ var (
 	popcnt = define("popcnt", pF3|map0F|0xB8, operands{kG, kE}, 0)
 	bswap  = define("bswap", map0F|0xC8, operands{kO}, 0)
 	andn   = define("andn", map0F38|0xF2, operands{kG, kB, kE}, onlyVEX)
+	mulx   = define("mulx", pF2|map0F38|0xF6, operands{kG, kB, kE}, onlyVEX)
 	rorx   = define("rorx", pF2|map0F3A|0xF0, operands{kG, kE, kIb}, onlyVEX)
 
 	push   = define("push", 0x50, operands{kO}, always64)

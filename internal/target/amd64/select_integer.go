@@ -106,6 +106,9 @@ func (s *selector) binary(op mach.Opcode, in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) add(in ssa.Inst) mach.VReg {
+	if result, ok := s.addWithCarry(in); ok {
+		return result
+	}
 	if result, ok := s.addByLEA(in); ok {
 		return result
 	}
@@ -129,6 +132,9 @@ func (s *selector) sum(t ssa.Type, x mach.VReg, y operand) mach.VReg {
 }
 
 func (s *selector) sub(in ssa.Inst) mach.VReg {
+	if result, ok := s.subWithBorrow(in); ok {
+		return result
+	}
 	if n, ok := s.imm(in.Args[0]); ok && n == 0 {
 		return s.overwrite(neg, in.Type, s.Copyable(s.Low(in.Args[1])))
 	}
@@ -160,28 +166,6 @@ func (s *selector) and(in ssa.Inst) mach.VReg {
 		}
 	}
 	return s.alu(in)
-}
-
-func (s *selector) mul(in ssa.Inst) mach.VReg {
-	switch n, ok := s.imm(in.Args[1]); {
-	case !ok:
-		return s.binary(imul, in)
-	case n == 3 || n == 5 || n == 9:
-		x := s.Reg(s.Low(in.Args[0]))
-		return s.unary(lea, in.Type, operand{kind: memArg, vreg: x, index: x, scale: log2(uint64(n - 1))})
-	default:
-		return s.define(imulImm, in.Type, sizeOf(in.Type), s.regOrMem(in.Args[0], sizeOf(in.Type)), immediate(n))
-	}
-}
-
-func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
-	op, size, result := mulWide, sizeOf(in.Type), s.Temp(in.Type)
-	if in.Op == ssa.OpSMulHigh {
-		op = imulWide
-	}
-	s.emit(op, size, s.regOrMem(in.Args[0], size),
-		fixed(mach.UseFixed, s.Copyable(in.Args[1]), rax), fixed(mach.Scratch, 0, rax), fixed(mach.DefFixed, result, rdx))
-	return result
 }
 
 func (s *selector) divide(in ssa.Inst) mach.VReg {

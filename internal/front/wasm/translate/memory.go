@@ -17,6 +17,21 @@ func (t *translator) memoryExtent() ssa.Address {
 	return t.extent(layout.Memory, false, limits, regionMemoryExtent)
 }
 
+// describeMemory tells the optimizer what holds of the memory. All functions say the same, so that they can be inlined.
+func (t *translator) describeMemory() {
+	if len(t.m.Memories) == 0 {
+		return
+	}
+	limits := t.m.Memories[0].Limits
+	t.Func.Memory = ssa.Memory{Region: regionHeap, LeastLength: limits.Min * module.PageSize}
+	if !layout.IsFixed(limits) {
+		t.Func.Memory.LengthRegion, t.Func.Memory.LengthOffset = regionMemoryExtent, layout.ExtentLength
+		if !t.m.IsImported(module.KindMemory, 0) {
+			t.Func.Memory.LengthOffset += layout.Memory
+		}
+	}
+}
+
 func (t *translator) memoryBase() ssa.Value {
 	if !t.unit.portable {
 		return t.Pinned(pinnedMemory)
@@ -29,9 +44,7 @@ func (t *translator) memoryLength() ssa.Value {
 	if limits := t.m.Memories[0].Limits; layout.IsFixed(limits) {
 		return t.i64(limits.Min * module.PageSize)
 	}
-	at := shifted(t.memoryExtent(), layout.ExtentLength)
-	t.Func.Memory = ssa.Memory{LengthRegion: at.Region, LengthOffset: at.Offset, LeastLength: t.m.Memories[0].Min * module.PageSize}
-	return t.Load(ssa.I64, at)
+	return t.Load(ssa.I64, shifted(t.memoryExtent(), layout.ExtentLength))
 }
 
 // checkEnd traps unless index+length, an i32 and an i64, is within the memory.

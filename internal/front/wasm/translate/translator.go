@@ -100,6 +100,7 @@ func (t *translator) startBare(f *ssa.Func, signature *ssa.Signature) []ssa.Valu
 func (t *translator) start(f *ssa.Func, signature *ssa.Signature) []ssa.Value {
 	params := t.startBare(f, signature)
 	t.context = t.Pinned(pinnedContext)
+	t.describeMemory()
 	return params
 }
 
