@@ -1,10 +1,12 @@
 package abi
 
+import "math/bits"
+
 // A call of [RoutineHost] with one of these as its first integer is for the
-// engine, and no host sees it. None is an address, or a small number.
+// engine, and no host sees it. Each fits in this process's pointers, and none is the address of a word, or a small number.
 const (
 	// ResolveRequest comes from a stub that has no code yet, with its address and its caller's SP less 8.
-	ResolveRequest = 0x686F_6E65_7469_6500 + iota
+	ResolveRequest = 0x686F_6E65_7469_6500>>(64-bits.UintSize) + iota
 	// HotRequest comes from a first tier, with its function's address, and the block of a
 	// loop's header or of the entry. The answer is the address of a continuation there, or 0.
 	HotRequest

@@ -3,12 +3,12 @@
 // Generated functions call each other by hone's own convention, whose register
 // lists are in each target. The runtime's entry and exit stubs rely on this much of it:
 //
-//	                    amd64                   arm64            riscv64     loong64
-//	integer arguments   rdi, rsi, rdx, rcx      x0, x1, x2, x3   a0 to a3    a0 to a3
-//	integer result      rax                     x0               a0          a0
-//	kept by a callee    rbx, rbp, r10 to r15    x19 to x29       s0 to s10   s0 to s8; no vector register on any
-//	pinned 0, 1         r15, r14                x25, x26         s9, s10     s7, s8
-//	Go's g              r14, in portable mode   x28              s11         fp
+//	                    amd64                   arm64            riscv64     loong64     arm
+//	integer arguments   rdi, rsi, rdx, rcx      x0, x1, x2, x3   a0 to a3    a0 to a3    r0 to r3
+//	integer result      rax                     x0               a0          a0          r0
+//	kept by a callee    rbx, rbp, r10 to r15    x19 to x29       s0 to s10   s0 to s8    r4 to r11; no vector register on any
+//	pinned 0, 1         r15, r14                x25, x26         s9, s10     s7, s8      r11
+//	Go's g              r14, in portable mode   x28              s11         fp          r10
 //	SP at a call        a multiple of 16; nothing below SP is in use
 package abi
 
@@ -52,10 +52,10 @@ const (
 // Offset returns where the address of r is stored, counted from the bottom of the stack.
 func (r Routine) Offset() int { return StackSize - 8*(int(r)+1) }
 
-// A poll compares the word at g+PreemptOffset, the goroutine's stackguard0,
+// A poll compares word PreemptWord of g, the goroutine's stackguard0,
 // with PreemptRequest, which the Go runtime stores there to ask it to yield.
 const (
-	PreemptOffset   = 16
-	PreemptOffset32 = 8 // where pointers have 32 bits
-	PreemptRequest  = -1314
+	PreemptWord    = 2
+	PreemptOffset  = 8 * PreemptWord // where pointers have 64 bits
+	PreemptRequest = -1314
 )

@@ -22,13 +22,14 @@ import (
 //	check ARCH FUNCTION [-O2 [--portable]] [KNOB=VALUE...]: PATTERN = COUNT; ...
 //
 // says how many of the function's instructions match each pattern. It holds at
-// both levels unless it names one, and on every target if ARCH is "any". A pattern
+// both levels unless it names one, and on every 64-bit target if ARCH is "any". A pattern
 // of the form #METRIC stands for that metric instead.
 var checkComment = regexp.MustCompile(`(?m)[;/] check (\w+) (\w+)(.*?): (.*?)\r?$`)
 
 var platforms = []abi.Platform{
 	{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64},
 	{Arch: abi.RISCV64}, {Arch: abi.RISCV64, Features: abi.Zba | abi.Zbb}, {Arch: abi.Loong64},
+	{Arch: abi.ARM}, {Arch: abi.ARM, Features: abi.ARMDivide},
 }
 
 func TestMachineCode(t *testing.T) {
@@ -66,9 +67,10 @@ func optionsFor(t *testing.T, arch string, words []string) (all []compile.Option
 		t.Fatal(err)
 	}
 	for _, platform := range platforms {
-		platform.Portable = portable
+		wide := platform.Arch.PointerSize() == 8
+		platform.Portable = portable || !wide
 		for _, level := range levels {
-			if arch == "any" || abi.Arch(arch) == platform.Arch {
+			if arch == "any" && wide || abi.Arch(arch) == platform.Arch {
 				all = append(all, compile.Options{Platform: platform, Level: level, Settings: settings, Verify: true})
 			}
 		}

@@ -18,7 +18,8 @@ import (
 type mixedUnit struct {
 	count int
 	// spoil, if set, is called after each function is built.
-	spoil compile.Translator
+	spoil   compile.Translator
+	pointer ssa.Type
 }
 
 func (u mixedUnit) NumFuncs() int                 { return u.count }
@@ -27,7 +28,7 @@ func (u mixedUnit) Size(symbol ssa.Symbol) int    { return int(symbol % 7) }
 
 func (u mixedUnit) NewTranslator() compile.Translator {
 	return func(symbol ssa.Symbol, f *ssa.Func) error {
-		err := irgen.New(uint64(symbol), irgen.Options{}).Build(0, f)
+		err := irgen.New(uint64(symbol), irgen.Options{Pointer: u.pointer}).Build(0, f)
 		if err != nil || u.spoil == nil {
 			return err
 		}
@@ -41,7 +42,7 @@ func TestOutputIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 		platform.Portable = true
 		var first *compile.Image
 		for _, workers := range []int{1, 2, 7} {
-			image, err := compile.Compile(t.Context(), mixedUnit{count: 60}, compile.Options{Platform: platform, Workers: workers})
+			image, err := compile.Compile(t.Context(), mixedUnit{count: 60, pointer: ssa.IntOfSize(platform.Arch.PointerSize())}, compile.Options{Platform: platform, Workers: workers})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -3,7 +3,6 @@ package compile_test
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,12 +19,13 @@ import (
 // The functions here are past the reach of the short offsets and distances that instruction sets have.
 
 // load compiles IR, and returns a way to call its first function with the address of a word of memory and two numbers.
+// The type "word" in it is that of pointers.
 func load(t *testing.T, source string) func(x, y uint64) (uint64, error) {
 	t.Helper()
 	if engine.Choose(engine.Portable) != engine.Portable {
 		testenv.Missing(t, "a way to run native code")
 	}
-	unit, err := ir.Read(source)
+	unit, err := ir.ReadFor(strings.ReplaceAll(source, "word", hostPointer.String()), hostPointer)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,17 +59,19 @@ func checkTrap(t *testing.T, err error, want ssa.TrapCode, backtrace ...string) 
 
 func TestLongFunction(t *testing.T) {
 	run := load(t, `
-func long(p: i64, divisor: i64, way: i64) -> (i64) {
-    far: i64 = sub p, 0x12345679
+func long(p: word, divisor: word, way: word) -> (word) {
+    far: word = sub p, 0x12345679
     jump head(0, 3)
-head(total: i64, left: i32):
+head(total: word, left: i32):
     poll
-    share: i64 = udiv 100, divisor
+    share: word = udiv 100, divisor
     float: f64 = from_signed share
     scaled: f64 = fmul float, 0.1
-    bits: i64 = bitcast scaled
-    sum: i64 = add total, bits
-    low: i32 = trunc way
+    bits: word = to_signed scaled
+    sum: word = add total, bits
+    first: i32 = cmp ugt, way, 0
+    second: i32 = cmp ugt, way, 1
+    low: i32 = add first, second
     switch low, end, test, body, [1, 2]
 test:
     odd: i32 = and left, 1
@@ -81,15 +83,15 @@ latch:
     next: i32 = sub left, 1
     branch next, head(sum, next), end
 end:
-    result: i64 = call_indirect @twice(sum)
+    result: word = call_indirect @twice(sum)
     return result
 }
-func twice(x: i64) -> (i64) {
-    y: i64 = add x, x
+func twice(x: word) -> (word) {
+    y: word = add x, x
     return y
 }`)
 	for way, rounds := range []uint64{3, 3, 1} {
-		if got, err := run(5, uint64(way)); err != nil || got != 2*rounds*math.Float64bits(2) {
+		if got, err := run(5, uint64(way)); err != nil || got != 2*rounds*2 {
 			t.Errorf("way %d gives %#x, %v", way, got, err)
 		}
 	}
@@ -99,26 +101,26 @@ func twice(x: i64) -> (i64) {
 
 func TestLargeFrames(t *testing.T) {
 	const source = `
-func outer(p: i64, x: i64, y: i64) -> (i64) {
-    r: i64 = call @framed(x, x, x, x, x, x, x, x, x, y)
-    sum: i64 = add r, x
+func outer(p: word, x: word, y: word) -> (word) {
+    r: word = call @framed(x, x, x, x, x, x, x, x, x, y)
+    sum: word = add r, x
     return sum
 }
-func framed(a: i64, b: i64, c: i64, d: i64, e: i64, f: i64, g: i64, h: i64, i: i64, onStack: i64) -> (i64) {
+func framed(a: word, b: word, c: word, d: word, e: word, f: word, g: word, h: word, i: word, onStack: word) -> (word) {
     slot s: %[1]d !align=8
     slot above: 8 !align=8
-    store.i64 [&s + %[2]d], onStack
-    store.i64 [&above], b
-    q: i64 = call @leaf(&above, onStack)
-    last: i64 = load.i64 [&s + %[2]d]
-    r1: i64 = add q, last
-    r2: i64 = add r1, c
-    r3: i64 = add r2, d
+    store.word [&s + %[2]d], onStack
+    store.word [&above], b
+    q: word = call @leaf(&above, onStack)
+    last: word = load.word [&s + %[2]d]
+    r1: word = add q, last
+    r2: word = add r1, c
+    r3: word = add r2, d
     return r3
 }
-func leaf(p: i64, y: i64) -> (i64) {
-    x: i64 = load.i64 [p]
-    q: i64 = udiv x, y
+func leaf(p: word, y: word) -> (word) {
+    x: word = load.word [p]
+    q: word = udiv x, y
     return q
 }`
 	for _, size := range []int{16, 464, 480, 4096, 5000, 40_000, 1<<20 + 8, 7 << 20, 20 << 20} {

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"fmt"
+
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/tuning"
@@ -16,7 +18,9 @@ func (w *worker) translateFunc() error {
 	if err := w.translate(w.symbol, &w.ir); err != nil {
 		return err
 	}
-	switch {
+	switch arch := w.options.Platform.Arch; {
+	case w.ir.Pointer.Size() != arch.PointerSize():
+		return fmt.Errorf("%s has pointers of type %v, which %s has not", w.unit.Name(w.symbol), w.ir.Pointer, arch)
 	case w.rewrite != nil:
 		w.rewrite(&w.ir)
 	case w.options.Counters != nil:

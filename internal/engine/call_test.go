@@ -12,6 +12,8 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
+const highBit = 1 << (8*native.PointerSize - 1)
+
 var errHost = errors.New("the host failed")
 
 func TestHostCall(t *testing.T) {
@@ -22,8 +24,8 @@ func TestHostCall(t *testing.T) {
 				t.Error("the host has the wrong context")
 			}
 			return x + 10*y + 100*z, nil
-		}), "host", 1<<63, 2, 3)
-		if got != 1<<63+320 || err != nil {
+		}), "host", highBit, 2, 3)
+		if got != highBit+320 || err != nil {
 			t.Errorf("got %#x, %v", got, err)
 		}
 
@@ -114,7 +116,7 @@ func TestReentry(t *testing.T) {
 		if got, err := g.call(t.Context(), triangle, "host", 100); got != 5050 || err != nil {
 			t.Errorf("got %d, %v", got, err)
 		}
-		_, err := g.call(t.Context(), triangle, "host", 1<<40)
+		_, err := g.call(t.Context(), triangle, "host", highBit)
 		expectTrap(t, err, ssa.TrapStackOverflow, fullBacktrace("host")...)
 		g.expectHealthy(t)
 	})
@@ -143,7 +145,10 @@ func TestModesNest(t *testing.T) {
 
 func TestThousandsOfGoroutinesInside(t *testing.T) {
 	eachVariant(t, func(t *testing.T, _ variant, g guest) {
-		const count = 2000
+		count := 2000
+		if native.PointerSize == 4 {
+			count = 150 // as each has a stack
+		}
 		var inside, finished sync.WaitGroup
 		inside.Add(count)
 		waiting := hostFunc(func(call *Call, x, _, _ uint64) (uint64, error) {

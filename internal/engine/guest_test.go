@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,6 +22,9 @@ const patience = time.Minute
 //go:embed testdata/guests.ir
 var guestSource string
 
+// word takes the place of every i64 in a textUnit.
+var word = ssa.IntOfSize(native.PointerSize)
+
 // textUnit is a compile.Unit in the IR's text form.
 type textUnit struct {
 	source string
@@ -28,7 +32,8 @@ type textUnit struct {
 }
 
 func newTextUnit(t testing.TB, source string) *textUnit {
-	funcs, err := irtext.Parse(source)
+	source = strings.ReplaceAll(source, "i64", word.String())
+	funcs, err := irtext.ParseFor(source, word)
 	check(t, err)
 	unit := &textUnit{source: source}
 	for _, f := range funcs {
@@ -43,7 +48,7 @@ func (u *textUnit) Size(ssa.Symbol) int      { return 1 }
 
 func (u *textUnit) NewTranslator() compile.Translator {
 	return func(symbol ssa.Symbol, f *ssa.Func) error {
-		funcs, err := irtext.Parse(u.source)
+		funcs, err := irtext.ParseFor(u.source, word)
 		if err == nil {
 			*f = *funcs[symbol]
 		}

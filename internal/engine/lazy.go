@@ -11,7 +11,7 @@ import (
 
 // A code heap takes only the memory that it uses, so its size can be far beyond what any likely unit needs.
 const (
-	leastHeapSize    = 64 << 20
+	leastHeapSize    = native.PointerSize * native.PointerSize << 20 // 64 MiB, or 16 where addresses are scarce
 	heapBytesPerWork = 64
 	mostWork         = 1 << 24
 )

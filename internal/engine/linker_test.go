@@ -24,14 +24,14 @@ func (calling) NumFuncs() int { return 3 }
 
 func (calling) NewTranslator() compile.Translator {
 	return func(symbol ssa.Symbol, f *ssa.Func) error {
-		f.Reset("", &ssa.Signature{Results: []ssa.Type{ssa.I64}}, ssa.I64)
+		f.Reset("", &ssa.Signature{Results: []ssa.Type{word}}, word)
 		var b ssa.Builder
 		b.Start(f)
 		b.Emit(ssa.Inst{Op: ssa.OpPoll})
 		for i := 0; i < 8 && symbol == caller; i++ {
 			b.Call(callee, f.Signature, nil, nil)
 		}
-		result := b.Const(ssa.I64, 0)
+		result := b.Const(word, 0)
 		if symbol == pointer {
 			result = b.SymbolAddr(callee)
 		}
@@ -102,9 +102,10 @@ func TestAddressMovesUnlessCodeComparesIt(t *testing.T) {
 
 func TestCallsReachAcrossAHeap(t *testing.T) {
 	g, l := lazily(t)
-	heap, err := native.NewCodeHeap(len(l.links), 512<<20)
+	const gap = native.PointerSize * native.PointerSize << 22 // twice the reach of a call on either Arm
+	heap, err := native.NewCodeHeap(len(l.links), 2*gap)
 	check(t, err)
-	heap.Add(nil, 256<<20)
+	heap.Add(nil, gap)
 	far := &Program{mode: g.mode}
 	far.install(heap, calling{}, compile.Options{})
 	defer far.Close()

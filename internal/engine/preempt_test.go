@@ -50,7 +50,7 @@ func TestContextEndsCall(t *testing.T) {
 		}{{"spin", nil}, {"hostLoop", echo}, {"host", nesting}} {
 			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Millisecond)
 			defer cancel()
-			_, err := g.call(ctx, test.host, test.function, 1<<62)
+			_, err := g.call(ctx, test.host, test.function, highBit)
 			expectError(t, err, context.DeadlineExceeded)
 			_, err = g.call(ctx, nil, "sum")
 			expectError(t, err, context.DeadlineExceeded)
@@ -82,7 +82,7 @@ func TestProfilerAndTracer(t *testing.T) {
 		var group sync.WaitGroup
 		for _, function := range []string{"spin", "hostLoop"} {
 			group.Go(func() {
-				_, err := g.call(ctx, reentering, function, 1<<62)
+				_, err := g.call(ctx, reentering, function, highBit)
 				expectError(t, err, context.DeadlineExceeded)
 			})
 		}

@@ -19,7 +19,7 @@ func (endless) Size(ssa.Symbol) int    { return 0 }
 
 func (endless) NewTranslator() compile.Translator {
 	return func(_ ssa.Symbol, f *ssa.Func) error {
-		f.Reset("", &ssa.Signature{}, ssa.I64)
+		f.Reset("", &ssa.Signature{}, word)
 		var b ssa.Builder
 		b.Start(f)
 		loop := f.NewBlock()

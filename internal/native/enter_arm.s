@@ -128,7 +128,22 @@ TEXT poll<>(SB), NOSPLIT|NOFRAME, $0
 	MOVM.IA.W (R13), [R0-R3, R14]
 	RET
 
+// resolve is reached from a stub that is not linked, whose address is in R12. It has Go link it, and runs it again.
+TEXT resolve<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
+	MOVM.DB.W [R0-R3, R12, R14], (R13)
+	ADD       $(6*4-8), R13, R2
+	WORD      $0xed2d0b10              // vpush {d0-d7}
+	MOVW      $const_resolveRequest, R0
+	MOVW      R12, R1
+	MOVW      $host<>(SB), R12
+	BL        (R12)
+	WORD      $0xecbd0b10              // vpop {d0-d7}
+	MOVM.IA.W (R13), [R0-R3, R12, R14]
+	WORD      $0xf57ff06f              // isb, as another core may have compiled it
+	B         (R12)
+
 DATA  ·routines+0(SB)/4, $trap<>(SB)
 DATA  ·routines+8(SB)/4, $poll<>(SB)
 DATA  ·routines+16(SB)/4, $host<>(SB)
-GLOBL ·routines(SB), RODATA, $24
+DATA  ·routines+24(SB)/4, $resolve<>(SB)
+GLOBL ·routines(SB), RODATA, $32

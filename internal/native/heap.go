@@ -19,6 +19,9 @@ import (
 // maxHeapSize keeps every distance in a heap within 32 bits.
 const maxHeapSize = 1<<31 - 1<<16
 
+// A 32-bit process makes no heap that would take its mappings past maxMappedForHeaps, as memories need the rest.
+const maxMappedForHeaps = 512 << 20
+
 // Only assembly reads resolveRequest.
 const (
 	resolveRequest = abi.ResolveRequest
@@ -45,10 +48,11 @@ func NewCodeHeap(stubs, size int) (*CodeHeap, error) {
 	if stubSize == 0 {
 		return nil, errors.ErrUnsupported
 	}
-	if addressSpaceCapped() {
+	size = used + min(size, maxHeapSize-used)
+	if addressSpaceCapped() || PointerSize == 4 && mappedBytes.Load()+2*int64(size) > maxMappedForHeaps {
 		return nil, errAddressSpace
 	}
-	writable, text, err := mapTwice(used + min(size, maxHeapSize-used))
+	writable, text, err := mapTwice(size)
 	if err != nil {
 		return nil, fmt.Errorf("map a code heap: %w", err)
 	}

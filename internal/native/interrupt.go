@@ -31,4 +31,4 @@ func (i *Interrupter) Interrupt() {
 // lock. Go never frees a g, and takes a request that it did not make for a plain yield.
 //
 //go:norace
-func requestPoll(g uint64) { *at[int](g + abi.PreemptOffset) = abi.PreemptRequest }
+func requestPoll(g uint64) { *at[int](g + abi.PreemptWord*PointerSize) = abi.PreemptRequest }

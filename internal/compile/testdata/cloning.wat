@@ -3,6 +3,7 @@
   (memory (export "memory") 1)
 
   ;; check any scale -O2: #loops_cloned = 1; #loop_checks_removed = 1
+  ;; check arm scale -O2: #loops_cloned = 1; #loop_checks_removed = 3; #loop_polls_removed = 1
   ;; check any scale -O2 --portable: #loops_cloned = 1; #loop_checks_removed = 3; #loop_polls_removed = 1
   (func $scale (export "scale") (param $n i32) (param $to i32) (param $from i32) (local $i i32) (local $offset i32)
     (block $done (loop $next
@@ -60,6 +61,7 @@
       (br_if $next (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 4))) (i32.const 65540)))))
 
   ;; The loads share a check, which holds after the call too. The last store's must not overtake the first store.
+  ;; check arm fields -O2 inline=false: #checks_merged = 1; #checks_narrowed = 2; ^cmphs = 2; ^adc = 0
   ;; check any fields -O2 --portable inline=false: #checks_merged = 1; #checks_proved = 2
   (func $fields (export "fields") (param $n i32) (param $to i32) (param $from i32)
     (local.set $n (i32.add (i32.load (local.get $to)) (i32.load offset=4 (local.get $to))))

@@ -11,6 +11,7 @@
 
   ;; check amd64 store_through_pointer: ^setg = 1; ^(movzx|xor) = 0; ^mov byte ptr = 1
   ;; check amd64 store_through_pointer narrow-compares=false: ^(movzx|xor) = 1
+  ;; check arm store_through_pointer: ^movgt = 1; ^(and|uxt) = 0; ^strb = 1
   ;; check arm64 store_through_pointer: ^cset = 1; ^(and|uxt) = 0; ^strb = 1
   ;; check riscv64 store_through_pointer: ^slt = 1; ^and = 0; ^sb = 1
   ;; check loong64 store_through_pointer: ^slt = 1; ^and = 0; ^stx.b = 1

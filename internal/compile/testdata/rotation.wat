@@ -5,6 +5,7 @@
   ;; check any max_array -O2: #loops_rotated = 1
   ;; check amd64 max_array -O2: ^j = 2; maxss .*ptr = 1
   ;; check any max_array -O2 rotate-loops=false: #loops_rotated = 0
+  ;; check arm max_array -O2: #loops_rotated = 1; #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1
   ;; check any max_array -O2 --portable: #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1
   (func $max_array (export "max_array") (param $n i32) (param $x i32) (param $y i32) (local $a f32) (local $b f32)
     (block $done (loop $next

@@ -2,6 +2,8 @@
 (module
   ;; check any shared_count: ^and = 0
   ;; check any shared_count strip-shift-masks=false: ^and = 1
+  ;; 32-bit Arm reads the low byte of a count, so there one mask comes back.
+  ;; check arm shared_count: ^and = 1; #shift_counts_masked = 1
   (func $shared_count (export "shared_count") (param $a i32) (param $b i32) (param $n i32) (result i32)
     (i32.xor
       (i32.shr_u (local.get $a) (local.tee $n (i32.and (local.get $n) (i32.const 31))))
@@ -15,12 +17,14 @@
 
   ;; Both spellings get one value number, so the result is the constant 0.
   ;; check any masked_and_unmasked -O2: ^(shl|lsl|sll) = 0; . = 2
+  ;; check arm masked_and_unmasked -O2: . = 2
   (func $masked_and_unmasked (export "masked_and_unmasked") (param $a i32) (param $n i32) (result i32)
     (i32.xor
       (i32.shl (local.get $a) (i32.and (local.get $n) (i32.const 31)))
       (i32.shl (local.get $a) (local.get $n))))
 
   ;; check amd64 rotate: ^ro[lr] = 1; ^(and|or|neg|sh[lr]) = 0
+  ;; check arm rotate: ^ror = 1; ^(and|orr|ls[lr]) = 0
   ;; check arm64 rotate: ^ror = 1; ^(and|orr|ls[lr]) = 0
   ;; check loong64 rotate: ^rotr = 1; ^(and|or|s[lr]l) = 0
   ;; check riscv64 rotate: ^(rolw|or) = 1; ^and = 0
@@ -31,6 +35,7 @@
 
   ;; Controls: these masks do not cover the width, so they stay.
   ;; check any narrow_mask: ^and = 1
+  ;; check arm narrow_mask: ^and = 1; #shift_counts_masked = 0
   (func $narrow_mask (export "narrow_mask") (param $a i32) (param $n i32) (result i32)
     (i32.shl (local.get $a) (i32.and (local.get $n) (i32.const 15))))
 

@@ -109,7 +109,7 @@ func (e *emitter) Yield(*codegen.Emitter) {
 func (e *emitter) poll(inst, codegen.RegList) {
 	const lastPage = 4096
 	yield, resume := e.PollLabels()
-	e.access(loads[ssa.I32], ip, goroutine, abi.PreemptOffset32)
+	e.access(loads[ssa.I32], ip, goroutine, abi.PreemptWord*wordSize)
 	e.emit(cmn.imm.with(lastPage), ip)
 	e.jumpIf(armbase.HS, yield)
 	e.Bind(resume)
