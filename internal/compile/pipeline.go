@@ -83,6 +83,9 @@ var (
 	reduceAddresses    = optional("reduce-addresses", opt.ReduceAddresses, "Rewrite an address in a loop as an invariant base plus the scaled counter")
 	mergeCounters      = optional("merge-counters", opt.MergeCounters, "Let one counter of a loop do the work of two")
 	carryLoads         = optional("carry-loads", opt.CarryLoads, "Keep cells of memory in registers around a loop")
+	tabulateSwitches   = modular(optional("tabulate-switches", opt.TabulateSwitches, "Replace a switch that only chooses constants by a look-up"))
+	shareCalls         = modular(optional("share-calls", opt.ShareCalls, "Share calls of const and pure functions, and move them out of loops"))
+	inlineRecursion    = modular(optional("inline-recursion", opt.InlineRecursion, "Inline a small function into itself"))
 	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
 	unrollLoops        = optional("unroll-loops", opt.UnrollLoops, "Replace a loop of a few iterations by a copy of each")
 	splitUnrolled      = optional("split-unrolled", opt.SplitUnrolled, "Split the slots whose indexes unrolling has made constant")
@@ -116,8 +119,8 @@ var pipelines = [...][]*pass{
 	O2: {
 		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, inlineRequired, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
-		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tidyUp,
-		settleConstancy, convertIfs,
+		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tabulateSwitches, tidyUp,
+		settleConstancy, inlineRecursion, shareCalls, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain,
 		reduceAddresses, mergeCounters, carryLoads,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,

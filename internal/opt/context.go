@@ -35,6 +35,8 @@ type Context struct {
 	loops      loopEditor
 	unroller   unroller
 	carrier    loadCarrier
+	tabulator  tabulator
+	callSharer callSharer
 	hoister    hoister
 	reducer    addressReducer
 	copier     regionCopier

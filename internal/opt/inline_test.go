@@ -55,15 +55,22 @@ var moduleSymbols = []ssa.Global{
 	14: {Name: "outside", Kind: ssa.GlobalData, Binding: ssa.BindGlobal},
 	15: {Name: "weak", Kind: ssa.GlobalData, Binding: ssa.BindWeak},
 	16: {Name: "alias", Kind: ssa.GlobalData, Defined: true, IsAlias: true, Target: 13},
+	17: {Name: "const", Traits: ssa.Const},
+	18: {Name: "pure", Traits: ssa.Pure},
 }
 
 // libraryOfText makes bodies of the functions as they are written.
 func libraryOfText(t *testing.T, funcs []*ssa.Func) library {
 	l, c := library{funcs: funcs}, newContext(t)
 	hasModule := slices.ContainsFunc(funcs, func(f *ssa.Func) bool { return f.Name == "module" })
+	globals := slices.Clone(moduleSymbols)
+	add := func(g ssa.Global) ssa.Symbol {
+		globals = append(globals, g)
+		return ssa.Symbol(len(globals) - 1)
+	}
 	for _, f := range funcs {
 		if hasModule {
-			f.Module = &ssa.Module{Global: func(s ssa.Symbol) *ssa.Global { return &moduleSymbols[s] }}
+			f.Module = &ssa.Module{Global: func(s ssa.Symbol) *ssa.Global { return &globals[s] }, AddData: add}
 		}
 		body := f.Clone()
 		run(t, c, body, "build-ssa")

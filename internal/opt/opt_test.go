@@ -28,6 +28,9 @@ var passes = map[string]func(*opt.Context){
 	"split-unrolled":       opt.SplitUnrolled,
 	"merge-counters":       opt.MergeCounters,
 	"carry-loads":          opt.CarryLoads,
+	"tabulate-switches":    opt.TabulateSwitches,
+	"share-calls":          opt.ShareCalls,
+	"inline-recursion":     opt.InlineRecursion,
 	"rotate-loops":         opt.RotateLoops,
 	"remove-checks":        opt.RemoveChecks,
 	"clone-loops":          opt.CloneLoops,
@@ -48,7 +51,7 @@ var (
 	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
-		"drop-unread-masks", "remove-dead-code", "simplify-graph", "convert-ifs",
+		"drop-unread-masks", "remove-dead-code", "simplify-graph", "tabulate-switches", "convert-ifs",
 		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "merge-counters", "carry-loads", "narrow-compares",
 	}
 )

@@ -62,7 +62,7 @@ func TestRandomPrograms(t *testing.T) {
 	}
 	if ran >= 100 {
 		for _, name := range []string{
-			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried",
+			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried", "switches_tabulated",
 			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved",
 			"wide_products_recognized", "carries_recognized", "loads_split",
 		} {

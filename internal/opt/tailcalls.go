@@ -17,6 +17,7 @@ var recursionsLooped = tuning.NewMetric("tail_recursions_removed", "calls of a f
 //	  return r                            ...
 //	                                      jump start(b, rest)
 //
+// A call whose result is only added to, or multiplied, counts too: see tailcalls_pending.go.
 // That is sound if no activation can see another's frame, so the function must
 // have nothing in memory there. The time is linear.
 func LoopTailRecursion(c *Context) {
@@ -24,12 +25,7 @@ func LoopTailRecursion(c *Context) {
 	if c.Library == nil || !c.Library.Summary(c.Library.Self()).Loopable || f.Signature.Variadic || len(f.Signature.Passing) > 0 {
 		return
 	}
-	var calls []ssa.Value
-	for b := range ssa.Block(len(f.Blocks)) {
-		if call := tailCallOf(f, b); call != ssa.NoValue && f.Inst(call).Symbol() == c.Library.Self() && f.CallSignature(call).Equal(f.Signature) {
-			calls = append(calls, call)
-		}
-	}
+	calls, op := findRecursiveCalls(f, c.Library.Self())
 	if len(calls) == 0 {
 		return
 	}
@@ -39,45 +35,79 @@ func LoopTailRecursion(c *Context) {
 		}
 		return
 	}
-	start := moveEntry(f)
-	for _, call := range calls {
-		b := f.Home[call]
-		f.RemoveSuccs(b)
-		f.AddEdge(b, start, f.Args(call))
-		block := f.Block(b)
-		block.Insts, *f.Inst(call) = block.Insts[:slices.Index(block.Insts, call)+1], ssa.Inst{Op: ssa.OpJump}
+	start, pending := moveEntry(f), ssa.NoValue
+	if op != ssa.OpInvalid {
+		pending = addPending(f, start, op)
 	}
-	f.RemoveUnreachable()
+	for _, p := range calls {
+		b, gathered := f.Home[p.call], pending
+		f.RemoveSuccs(b)
+		again := f.Edge(f.AddEdge(b, start, f.Args(p.call)))
+		if block := f.Block(b); p.op == ssa.OpInvalid {
+			block.Insts = block.Insts[:slices.Index(block.Insts, p.call)+1]
+		} else {
+			gathered = p.gather(f, pending)
+			c.Record.Count(recursionsAccumulated)
+		}
+		if *f.Inst(f.Terminator(b)) = (ssa.Inst{Op: ssa.OpJump}); pending != ssa.NoValue {
+			again.Args = append(again.Args, gathered)
+		}
+	}
+	if f.RemoveUnreachable(); pending != ssa.NoValue {
+		applyPending(f, op, pending)
+	}
 	f.Restricted = 0 // each activation made its own promise
 	c.Record.Add(recursionsLooped, len(calls))
 	c.unfolded = true
 }
 
+// findRecursiveCalls returns the calls that can become jumps, and the one operation that any of them leave pending.
+func findRecursiveCalls(f *ssa.Func, self ssa.Symbol) (calls []pendingCall, op ssa.Op) {
+	for b := range ssa.Block(len(f.Blocks)) {
+		p, ok := pendingCallOf(f, b)
+		if !ok || op != ssa.OpInvalid && p.op != op {
+			p = pendingCall{call: tailCallOf(f, b)}
+		}
+		if p.call != ssa.NoValue && f.Inst(p.call).Symbol() == self && f.CallSignature(p.call).Equal(f.Signature) {
+			calls, op = append(calls, p), max(op, p.op)
+		}
+	}
+	return calls, op
+}
+
 // tailCallOf returns the direct call after which b does nothing but return its results, or NoValue.
 func tailCallOf(f *ssa.Func, b ssa.Block) ssa.Value {
-	block, count := f.Block(b), len(f.Signature.Results)
-	at := len(block.Insts) - 2 - count
-	if at < 0 || f.Inst(block.Insts[at]).Op != ssa.OpCall || len(block.Succs) > 1 {
+	insts := f.Block(b).Insts
+	at := len(insts) - 2 - len(f.Signature.Results)
+	if at < 0 || f.Inst(insts[at]).Op != ssa.OpCall {
 		return ssa.NoValue
 	}
-	end := f.Terminator(b)
-	var params, args []ssa.Value
-	if f.Inst(end).Op == ssa.OpJump {
-		edge := f.Edge(block.Succs[0])
-		end, params, args = f.Block(edge.To).Insts[0], f.Block(edge.To).Params, edge.Args
-	}
-	if f.Inst(end).Op != ssa.OpReturn {
-		return ssa.NoValue
-	}
-	for i, v := range f.Args(end) {
-		if place := slices.Index(params, v); place >= 0 {
-			v = args[place]
-		}
-		if in := f.Inst(v); in.Op != ssa.OpResult || in.Args[0] != block.Insts[at] || in.Imm != uint64(i) {
+	results := insts[at+1 : len(insts)-1]
+	for i, v := range results {
+		if in := f.Inst(v); in.Op != ssa.OpResult || in.Imm != uint64(i) {
 			return ssa.NoValue
 		}
 	}
-	return block.Insts[at]
+	if !returnsAtOnce(f, b, results) {
+		return ssa.NoValue
+	}
+	return insts[at]
+}
+
+// returnsAtOnce reports whether b ends by returning some values, perhaps by way of a block that does nothing else.
+func returnsAtOnce(f *ssa.Func, b ssa.Block, values []ssa.Value) bool {
+	end := f.Terminator(b)
+	var params, args []ssa.Value
+	if f.Inst(end).Op == ssa.OpJump {
+		edge := f.Edge(f.Block(b).Succs[0])
+		end, params, args = f.Block(edge.To).Insts[0], f.Block(edge.To).Params, edge.Args
+	}
+	return f.Inst(end).Op == ssa.OpReturn && slices.EqualFunc(f.Args(end), values, func(v, wanted ssa.Value) bool {
+		if place := slices.Index(params, v); place >= 0 {
+			v = args[place]
+		}
+		return v == wanted
+	})
 }
 
 // usesFrame reports whether f names a slot, or is bound to its frame in another way.

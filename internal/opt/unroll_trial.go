@@ -175,6 +175,9 @@ func (t *loopTrial) runInst(v ssa.Value) (g guess, size int) {
 
 func (t *loopTrial) runAccess(in *ssa.Inst, base, index guess) (g guess, size int) {
 	moves := !t.isInvariant(in.Args[0], t.loop) || !t.isInvariant(in.Args[1], t.loop)
+	if !moves && t.trips > 0 && !in.MayTrap() && !isVolatile(in) {
+		return g, 0 // one load and one store are likely to do for all iterations
+	}
 	if base.kind != place || !index.isConstant() || !moves {
 		return g, 1
 	}

@@ -8,6 +8,8 @@ type Module struct {
 	// A front end may hand out the higher symbols while it translates, in any
 	// order: no output depends on their numbers.
 	Global func(Symbol) *Global
+	// AddData, if set, gives a new symbol to data that a pass has made. It too is called from several goroutines.
+	AddData func(Global) Symbol
 	// Shared says that the code may end up in a shared library (-fPIC). Otherwise
 	// it is for an executable. It is position independent either way.
 	Shared bool
@@ -44,7 +46,7 @@ type Global struct {
 }
 
 // FuncTraits are what a front end knows of a function, beyond its code.
-type FuncTraits uint8
+type FuncTraits uint16
 
 // The traits.
 const (
@@ -55,6 +57,8 @@ const (
 	AddressTaken // it may be called in ways that the unit's code does not show
 	CopiesBytes  // it is C's memcpy
 	FillsBytes   // it is C's memset
+	Pure         // it has no effects, and its result depends only on its arguments and on memory
+	Const        // the same, and not on memory
 )
 
 // Pointer is an address among the first contents of data.

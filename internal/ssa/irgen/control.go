@@ -88,6 +88,20 @@ func (g *generator) ifElse() {
 
 func (g *generator) switchOn() { g.fork(1+g.IntN(6), g.dispatch) }
 
+// lookUp emits a switch that only chooses a constant, but perhaps in its default.
+func (g *generator) lookUp() {
+	t, limit := g.intType(), oneOf[uint64](g.dice, 2, 4, 16, 200)
+	join, edges := g.newTarget(t), make([]ssa.Destination, 2+g.IntN(4))
+	for i := range edges {
+		edges[i] = ssa.Destination{Block: join.block, Args: []ssa.Value{g.Const(t, g.Uint64N(limit))}}
+	}
+	if g.oneIn(3) {
+		edges[0] = g.edgeTo(join)
+	}
+	g.dispatch(edges)
+	g.enter(join)
+}
+
 // dispatch ends the block with a switch.
 func (g *generator) dispatch(edges []ssa.Destination) {
 	cases := make([]uint32, oneOf(g.dice, g.IntN(4), g.IntN(20), 4, 8, 16))

@@ -122,7 +122,7 @@ func (g *generator) statement() {
 	case roll < 86:
 		oneOf(g.dice, g.call, g.call, g.call, g.callHost, g.poll, g.trapIf, g.pressure)()
 	case g.depth < 4:
-		oneOf(g.dice, g.ifElse, g.ifElse, g.rangeTest, g.switchOn, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.sweepLoop, g.sweepLoop, g.tangle, g.earlyExit)()
+		oneOf(g.dice, g.ifElse, g.ifElse, g.rangeTest, g.switchOn, g.lookUp, g.loop, g.loop, g.arrayLoop, g.arrayLoop, g.sweepLoop, g.sweepLoop, g.tangle, g.earlyExit)()
 	}
 }
 

@@ -42,18 +42,18 @@ func (l *lowerer) copyBytes(to, from ssa.Address, size int64) {
 		l.callOnMemory(memcpy, to, l.pointer(from), l.int64(size))
 		return
 	}
-	l.moveBytes(to, from, size)
+	l.moveBytes(to, from, size, widestChunk(size))
 }
 
 // moveBytes copies up to maxInlineCopy bytes between ranges that may overlap.
-func (l *lowerer) moveBytes(to, from ssa.Address, size int64) {
+func (l *lowerer) moveBytes(to, from ssa.Address, size, widest int64) {
 	var room [maxInlineCopy/vectorSize + 4]ssa.Value
 	loaded := room[:0]
-	for offset, part := range chunks(size, widestChunk(size)) {
+	for offset, part := range chunks(size, widest) {
 		loaded = append(loaded, l.loadPart(part, l.offset(from, offset)))
 	}
 	to.Flags &^= ssa.FlagReadOnly
-	for offset, part := range chunks(size, widestChunk(size)) {
+	for offset, part := range chunks(size, widest) {
 		l.StorePart(part, l.offset(to, offset), loaded[0])
 		loaded = loaded[1:]
 	}

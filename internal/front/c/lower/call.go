@@ -62,7 +62,7 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 		to = l.temporary(t)
 	}
 	for i, arg := range args {
-		if l.signer.convention.byReference(arg.typ) { // before the signature starts, since copying may be a call
+		if l.signer.convention.byReference(arg.typ) || l.isWorthSparing(arg) { // before the signature starts, since copying may be a call
 			args[i].value = l.snapshot(arg.typ, arg.value)
 		}
 	}
@@ -88,6 +88,12 @@ func (l *lowerer) invoke(target callee, t *types.Type, args []typed, to ssa.Addr
 		l.Func.Inst(l.Func.Inst(results[0]).Args[0]).Flags |= ssa.FlagReadOnly
 	}
 	return l.assemble(t, &result, results, to)
+}
+
+// isWorthSparing reports whether an argument is a small variable that goes on the stack. If a copy is passed instead, it can be in registers.
+func (l *lowerer) isWorthSparing(arg typed) bool {
+	return !l.unit.options.Plain && formOf(arg.typ) == formMemory && 16 < arg.typ.Size() && arg.typ.Size() <= maxWordCopy &&
+		l.isLocal(arg.at) && l.Func.Slots[l.Func.Inst(arg.at.Base).Imm].Name != ""
 }
 
 // pass adds an argument to the signature under way, and appends what carries it to operands.

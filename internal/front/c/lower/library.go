@@ -72,7 +72,11 @@ func (l *lowerer) inlineCopy(e *ast.Expr) value {
 	args := e.Args()
 	to, from := l.pointee(args[0]).at, l.pointee(args[1]).at
 	l.setPos(e.Pos)
-	l.moveBytes(to, from, int64(args[2].Int))
+	size, widest := int64(args[2].Int), int64(vectorSize) // what is copied by a call is seldom a struct just written
+	if l.isLocal(to) || l.isLocal(from) {
+		widest = widestChunk(size)
+	}
+	l.moveBytes(to, from, size, widest)
 	return scalar(l.pointer(to))
 }
 

@@ -50,12 +50,13 @@ type Unit struct {
 	globals  []ssa.Global  // by symbol
 	symbols  []ssa.Symbol  // by Object.Index, for the objects that are needed
 	routines [numRoutines]ssa.Symbol
+	late     lateData
 }
 
 // File describes the object that a tree without errors compiles to. Its Unit is a [*Unit].
 func File(source string, tree *ast.Unit, options Options) *object.File {
 	u := &Unit{tree: tree, options: options}
-	u.module = ssa.Module{Shared: options.Shared, FramePointers: options.FramePointers, Global: func(s ssa.Symbol) *ssa.Global { return &u.globals[s] }}
+	u.module = ssa.Module{Shared: options.Shared, FramePointers: options.FramePointers, Global: u.globalOf, AddData: u.addLate}
 	u.assignSymbols()
 	file := &object.File{Source: source, Unit: u, Module: &u.module, Assembly: tree.Asm}
 	for _, o := range tree.Objects {
@@ -87,7 +88,7 @@ func (u *Unit) NumFuncs() int { return u.numFuncs }
 func (u *Unit) Module() *ssa.Module { return &u.module }
 
 // Name returns the linker's name for any symbol.
-func (u *Unit) Name(s ssa.Symbol) string { return u.globals[s].Name }
+func (u *Unit) Name(s ssa.Symbol) string { return u.globalOf(s).Name }
 
 // Size estimates the work in a function by the length of its source.
 func (u *Unit) Size(s ssa.Symbol) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"sync"
 
 	"github.com/honejit/hone/internal/front/c/ast"
 	"github.com/honejit/hone/internal/front/c/types"
@@ -17,6 +18,28 @@ func (u *Unit) SymbolOf(o *ast.Object) ssa.Symbol { return u.symbols[o.Index] }
 func (u *Unit) Add(g ssa.Global) ssa.Symbol {
 	u.objects, u.globals = append(u.objects, nil), append(u.globals, g)
 	return ssa.Symbol(len(u.globals) - 1)
+}
+
+// lateData is what passes add while functions are being compiled. Its symbols follow all others.
+type lateData struct {
+	mutex   sync.Mutex
+	globals []*ssa.Global
+}
+
+func (u *Unit) addLate(g ssa.Global) ssa.Symbol {
+	u.late.mutex.Lock()
+	defer u.late.mutex.Unlock()
+	u.late.globals = append(u.late.globals, &g)
+	return ssa.Symbol(len(u.globals) + len(u.late.globals) - 1)
+}
+
+func (u *Unit) globalOf(symbol ssa.Symbol) *ssa.Global {
+	if int(symbol) < len(u.globals) {
+		return &u.globals[symbol]
+	}
+	u.late.mutex.Lock()
+	defer u.late.mutex.Unlock()
+	return u.late.globals[int(symbol)-len(u.globals)]
 }
 
 func isDefinition(o *ast.Object) bool { return o.Is(ast.Defined) && !o.Is(ast.InlineOnly) }
@@ -103,6 +126,7 @@ var flagTraits = [...]struct {
 }{
 	{ast.AlwaysInline, ssa.AlwaysInline}, {ast.NoInline, ssa.NeverInline},
 	{ast.Inline | ast.InlineOnly | ast.AlwaysInline, ssa.Interchangeable},
+	{ast.Pure, ssa.Pure}, {ast.ConstFunction, ssa.Const},
 	{ast.Cold | ast.NoReturn, ssa.RarelyCalled},
 	{ast.AddressTaken | ast.Used | ast.Constructor | ast.Destructor, ssa.AddressTaken},
 }

@@ -230,6 +230,8 @@ func (l *lowerer) snapshot(t *types.Type, v value) value {
 	return v
 }
 
+func (l *lowerer) isLocal(at ssa.Address) bool { return l.Func.Inst(at.Base).Op == ssa.OpSlotAddr }
+
 // inMemory returns an address that holds v.
 func (l *lowerer) inMemory(t *types.Type, v value) ssa.Address {
 	if formOf(t) == formMemory {
