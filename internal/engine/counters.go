@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/profile"
@@ -15,8 +17,9 @@ type Counters struct {
 }
 
 type funcCounters struct {
-	shape profile.Shape
-	words native.Block
+	placed sync.Once // a function is translated again to be inlined, perhaps at the same time
+	shape  profile.Shape
+	words  native.Block
 }
 
 // NewCounters returns counters for a unit that is not [compile.Modular].
@@ -26,8 +29,9 @@ func NewCounters(unit compile.Unit) *Counters {
 
 // Place serves as [compile.Options.Counters].
 func (c *Counters) Place(symbol ssa.Symbol, shape profile.Shape) (profile.Place, bool) {
-	c.funcs[symbol] = funcCounters{shape, native.NewBlock(8 * shape.Words())}
-	return profile.Place{Address: c.funcs[symbol].words.Address()}, true
+	f := &c.funcs[symbol]
+	f.placed.Do(func() { f.shape, f.words = shape, native.NewBlock(8*shape.Words()) })
+	return profile.Place{Address: f.words.Address()}, true
 }
 
 // Profile returns the counts so far of the program that was compiled with c.
@@ -41,7 +45,8 @@ func (c *Counters) Profile(program *Program) *profile.Profile {
 		return symbol, ok
 	}
 	result := new(profile.Profile)
-	for symbol, f := range c.funcs {
+	for symbol := range c.funcs {
+		f := &c.funcs[symbol]
 		if counts := f.shape.Read(f.words.Words(), funcAt); counts.Entries > 0 {
 			result.Add(c.unit, ssa.Symbol(symbol), counts)
 		}
