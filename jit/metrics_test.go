@@ -27,9 +27,10 @@ func TestLoopsAreOptimized(t *testing.T) {
 		knobs []string
 		want  counts
 	}{
-		{"max_array", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2, "register_moves": 0}},
-		{"broadcast", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2}},
-		{"add_first", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2}},
+		{"max_array", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2, "loops_vectorized": 1}},
+		{"max_array", []string{"vectorize-loops=false"}, counts{"register_moves": 0}},
+		{"broadcast", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2, "loads_hoisted_behind_guards": 1, "loops_vectorized": 1}},
+		{"add_first", nil, counts{"loops_rotated": 1, "loops_cloned": 1, "loop_checks_removed": 2, "loads_hoisted_behind_guards": 1, "loops_vectorized": 1}},
 		{"scale", nil, counts{"loops_cloned": 1, "loop_checks_removed": 2, rejected: 0}},
 		{"stir", nil, counts{"loops_cloned": 0, rejected: 1}},
 		{"stir", []string{"clone-loops.min-per-call-ratio=0"}, counts{"loops_cloned": 1, rejected: 0}},

@@ -216,5 +216,13 @@ func (s *Selector) Splat(lane ssa.Type, bits uint64) ssa.Value {
 	for i := range bytes {
 		bytes[i] = byte(bits >> (i % lane.Size() * 8))
 	}
-	return s.Func.VectorConst(ssa.V128, bytes)
+	return s.Func.VectorConst(s.VectorType(), bytes)
+}
+
+// VectorType returns the type of the vectors that the current root computes with. A select only moves its own.
+func (s *Selector) VectorType() ssa.Type {
+	if in := s.Func.Inst(s.root); in.Type == ssa.V256 && in.Op != ssa.OpSelect {
+		return ssa.V256
+	}
+	return ssa.V128
 }

@@ -218,7 +218,7 @@ func (e *Emitter) PollLabels() (yield, resume Label) {
 	return yield, resume
 }
 
-// ConstLabel returns the label of a constant's bytes, which are aligned to their size.
+// ConstLabel returns the label of a constant's bytes, which are aligned to their size, up to 16.
 func (e *Emitter) ConstLabel(loc mach.Loc) Label { return e.labelIn(&e.constLabels[loc.Index()]) }
 
 func (e *Emitter) labelIn(label *Label) Label {
@@ -319,13 +319,16 @@ func (e *Emitter) emitData() {
 			aligned = true
 		}
 	}
-	for _, size := range [...]int{16, 8} {
+	for _, size := range [...]int{32, 16, 8} {
 		for i, label := range e.constLabels {
 			if value := &e.Func.Consts[i]; label != 0 && mach.SpillSize(value.Type) == size {
 				align()
 				e.bind(label)
-				e.Listing.addData(label, value.Bits[:size])
-				e.Bytes = append(e.Bytes, value.Bits[:size]...)
+				e.Bytes = append(e.Bytes, value.Bits[:min(size, len(value.Bits))]...)
+				if value.Type == ssa.V256 {
+					e.Bytes = append(e.Bytes, value.Bits[:]...)
+				}
+				e.Listing.addData(label, e.Bytes[len(e.Bytes)-size:])
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func Interleaved(lane, lanes, half int) int { return half*lanes/2 + lane/2 + lan
 // call of pick adds the bytes of x that the constant control names to those picked
 // so far, which at first is NoVReg. Where x has nothing to add, control has 0x80.
 func (s *Selector) LookUp(p *Shuffle, pick func(x mach.VReg, control ssa.Value, sofar mach.VReg) mach.VReg) mach.VReg {
-	result, zeros := mach.NoVReg, s.Func.Const(ssa.V128, 0)
+	result, zeros := mach.NoVReg, s.Func.Const(s.VectorType(), 0)
 	for which, source := range [...]ssa.Value{p.X, p.Y} {
 		if p.X == p.Y && which == 1 || p.X != p.Y && source == zeros {
 			continue
@@ -66,7 +66,7 @@ func (s *Selector) LookUp(p *Shuffle, pick func(x mach.VReg, control ssa.Value, 
 				control[i] = from % vectorSize
 			}
 		}
-		result = pick(s.Reg(source), s.Func.VectorConst(ssa.V128, control), result)
+		result = pick(s.Reg(source), s.Func.VectorConst(s.VectorType(), control), result)
 	}
 	return result
 }

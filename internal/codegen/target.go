@@ -46,6 +46,11 @@ type LoopAligner interface {
 	FetchSize() int
 }
 
+// Vectorizing is a [Target] for which loops are to be vectorized.
+type Vectorizing interface {
+	Vectors() ssa.VectorUnit
+}
+
 // Encoding writes the bytes that depend on distances, which count from the first of those bytes.
 type Encoding interface {
 	// BranchSize returns the fewest bytes in which a branch reaches so far.

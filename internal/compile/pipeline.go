@@ -92,6 +92,8 @@ var (
 	rotateLoops        = optional("rotate-loops", opt.RotateLoops, "Move the test at the top of a loop to its bottom, with a copy in front")
 	removeChecks       = optional("remove-checks", opt.RemoveChecks, "Remove checks that are sure to pass, and merge bounds checks")
 	cloneLoops         = optional("clone-loops", opt.CloneLoops, "Give a loop a fast copy without checks, and guards that choose it")
+	vectorizeLoops     = optional("vectorize-loops", opt.VectorizeLoops, "Put a loop over vectors in front of a scalar one, or of one over narrower vectors")
+	vectorizeAgain     = optional("vectorize-again", opt.VectorizeAgain, "Vectorize the loops that cloning has freed of their checks")
 	hoistAgain         = optional("hoist-again", opt.HoistAgain, "Move out of a loop what cloning has made invariant")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
@@ -121,7 +123,7 @@ var pipelines = [...][]*pass{
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tabulateSwitches, tidyUp,
 		settleConstancy, inlineRecursion, shareCalls, convertIfs,
-		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, cloneLoops, hoistAgain,
+		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain,
 		reduceAddresses, mergeCounters, carryLoads,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,

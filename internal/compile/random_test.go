@@ -48,6 +48,7 @@ var variants = []variant{
 	{level: compile.Quick},
 	{level: compile.Quick, baseline: true},
 	{level: compile.O2, baseline: true},
+	{level: compile.O2, settings: []string{"vectorize-loops.min-speedup=0"}},
 	{level: compile.O2, settings: []string{"inline.size-limit=1000"}},
 	{level: compile.O0, baseline: true, settings: []string{"allocate.registers=4"}},
 	{level: compile.O2, settings: []string{"allocate.registers=2"}},
@@ -77,12 +78,14 @@ func TestRandomPrograms(t *testing.T) {
 }
 
 func checkRandomProgram(t *testing.T, seed int) {
-	program := irgen.New(uint64(seed), irgen.Options{NoVectors: seed%5 == 0, NoFloats: seed%10 == 0, Pointer: hostPointer})
+	other := variants[1+seed%(len(variants)-1)]
+	wide := seed%5 > 2 && !other.baseline && runtime.GOARCH == "amd64" && engine.Portable.Platform().Features&abi.X86V3 != 0
+	program := irgen.New(uint64(seed), irgen.Options{NoVectors: seed%5 == 0, NoFloats: seed%10 == 0, Wide: wide, Kernels: seed%7 < 2, Pointer: hostPointer})
 	want, err := irgen.Run(program.Funcs(), program.Memory())
 	if err != nil {
 		t.Fatalf("seed %d: %v", seed, err)
 	}
-	for _, v := range []variant{variants[0], variants[1+seed%(len(variants)-1)]} {
+	for _, v := range []variant{variants[0], other} {
 		got, err := runNatively(t, program, v)
 		if err != nil {
 			t.Errorf("seed %d, %+v: %v", seed, v, err)

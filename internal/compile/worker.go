@@ -63,6 +63,10 @@ func (w *worker) assign(unit Unit, options *Options, library *library) {
 	w.unit, w.options, w.library, w.translate = unit, options, library, unit.NewTranslator()
 	w.context.Settings, w.context.Library, w.shelf.w = options.Settings, nil, w
 	w.legalizer.Configure(options.Settings)
+	w.context.Vectors = ssa.VectorUnit{}
+	if target, ok := w.target.(codegen.Vectorizing); ok && w.legalizer.Lacks()&legalize.Vectors == 0 {
+		w.context.Vectors = target.Vectors()
+	}
 	if library != nil {
 		w.context.Library = &w.shelf
 	}

@@ -33,10 +33,9 @@ const slowShare = 0.01
 //
 // The fast copy lacks the checks that the guards show to pass in every iteration:
 // conditional traps, branches to cold exits, and invariant tests with a cold side,
-// such as those of a call's target. If the run is short it lacks its polls too. A
-// loop without such checks may instead have loads moved past stores that the guards
-// keep apart from them. The two are not mixed, since arrays that do overlap would
-// bring the checks back. Guards have no effects, and the slow copy is the loop as
+// such as those of a call's target. If the run is short it lacks its polls too. Loads
+// also move out, past stores that the guards keep apart from them. Since an overlap
+// brings the checks back, a loop that has checks does so only for different arrays. Guards have no effects, and the slow copy is the loop as
 // it was, so whatever precedes a trap still happens.
 //
 // If all guards are sure to hold, the loop is changed without a copy. Otherwise
@@ -44,7 +43,7 @@ const slowShare = 0.01
 // clone-loops.min-per-call-ratio. The time is linear.
 func CloneLoops(c *Context) {
 	p := &c.cloner
-	c.invariantsExposed = false
+	c.freedLoops = c.freedLoops[:0]
 	if !p.start(c) {
 		return
 	}
@@ -67,6 +66,9 @@ func CloneLoops(c *Context) {
 		}
 		front := p.placeGuard(plan, slow)
 		c.copier.adopt(front, p.Data[plan.loop].Header)
+		if plan.checks > 0 {
+			c.freedLoops = append(c.freedLoops, p.Data[plan.loop].Header)
+		}
 		for _, s := range p.savings[plan.savings.start:plan.savings.end] {
 			c.invariantsExposed = p.apply(s, plan, front) || c.invariantsExposed
 		}
@@ -98,6 +100,7 @@ type clonePlan struct {
 	loop           analysis.Loop
 	guard, savings struct{ start, end int }
 	benefit        float64 // cycles per call
+	checks         int     // the savings that come first
 	tests          int     // without any, no copy is needed
 }
 
@@ -124,9 +127,9 @@ func (c *cloner) consider(loop analysis.Loop) {
 	plan.guard.start, plan.savings.start = len(g.code), len(c.savings)
 	c.induction.Find(c.f, &c.Loops, loop)
 	g.begin(entries[0])
-	if c.findChecks(&plan, c.findExit(loop)); len(c.savings) == plan.savings.start {
-		c.findLoads(&plan)
-	}
+	c.findChecks(&plan, c.findExit(loop, g))
+	plan.checks = len(c.savings) - plan.savings.start
+	c.findLoads(&plan)
 	g.end()
 	c.findPolls(&plan)
 	plan.guard.end, plan.savings.end, plan.tests = len(g.code), len(c.savings), c.countTests(&plan)

@@ -277,3 +277,28 @@ func (g *guardWriter) emit(in ssa.Inst) ssa.Value {
 	g.code = append(g.code, guardStep{value: v})
 	return v
 }
+
+// findExit looks for a test that bounds the iterations, from the last that all of them pass to the first.
+func (l *loopEditor) findExit(loop analysis.Loop, g *guardWriter) (exit ssa.Block) {
+	f, header := l.f, l.Data[loop].Header
+	last := ssa.NoBlock
+	for _, e := range f.Block(header).Preds {
+		if edge := f.Edge(e); l.IsBackEdge(edge) {
+			last = l.commonDominator(last, edge.From)
+		}
+	}
+	for b := last; l.Contains(loop, b); b = l.dominators.Idom(b) {
+		if stay, ok := l.stayingEdge(b, loop); ok && (b == last || !l.avoidsColdExit(stay, loop)) {
+			if goesOn, _ := analysis.RelationOn(f, stay); g.countBy(goesOn) {
+				return b
+			}
+		}
+	}
+	return ssa.NoBlock
+}
+
+// avoidsColdExit reports whether the other edge of e's branch leaves the loop for a cold block.
+func (l *loopEditor) avoidsColdExit(e ssa.Edge, loop analysis.Loop) bool {
+	to := l.otherEdge(e).To
+	return l.f.Block(to).Cold && !l.Contains(loop, to)
+}

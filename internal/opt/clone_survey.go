@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -55,31 +57,6 @@ func (c *cloner) readContents(loop analysis.Loop) {
 			}
 		}
 	}
-}
-
-// findExit looks for a test that bounds the iterations, from the last that all of them pass to the first.
-func (c *cloner) findExit(loop analysis.Loop) (exit ssa.Block) {
-	f, header := c.f, c.Data[loop].Header
-	last := ssa.NoBlock
-	for _, e := range f.Block(header).Preds {
-		if edge := f.Edge(e); c.IsBackEdge(edge) {
-			last = c.commonDominator(last, edge.From)
-		}
-	}
-	for b := last; c.Contains(loop, b); b = c.dominators.Idom(b) {
-		if stay, ok := c.stayingEdge(b, loop); ok && (b == last || !c.avoidsColdExit(stay, loop)) {
-			if goesOn, _ := analysis.RelationOn(f, stay); c.guards.countBy(goesOn) {
-				return b
-			}
-		}
-	}
-	return ssa.NoBlock
-}
-
-// avoidsColdExit reports whether the other edge of e's branch leaves the loop for a cold block.
-func (c *cloner) avoidsColdExit(e ssa.Edge, loop analysis.Loop) bool {
-	to := c.otherEdge(e).To
-	return c.f.Block(to).Cold && !c.Contains(loop, to)
 }
 
 // isUsual reports whether the other edge of e's branch is seldom taken.
@@ -180,20 +157,24 @@ func (c *cloner) findLoads(plan *clonePlan) {
 		return
 	}
 	mayHaveFaulted := false
+	checks := c.savings[plan.savings.start:]
 	for _, v := range f.Block(c.Data[plan.loop].Header).Insts {
+		if slices.ContainsFunc(checks, func(s saving) bool { return s.value == v }) {
+			continue
+		}
 		in := *f.Inst(v)
 		isLoad := (in.Op == ssa.OpLoad || in.Op == ssa.OpLoadSigned) && !isVolatile(&in)
-		if !isLoad && in.MustRun() && in.Op != ssa.OpPoll || len(c.savings)-plan.savings.start == maxGuardedLoads {
+		if !isLoad && in.MustRun() && in.Op != ssa.OpPoll || len(c.savings)-plan.savings.start == plan.checks+maxGuardedLoads {
 			return
 		}
-		if isLoad && (in.MayTrap() || !mayHaveFaulted) && c.guardLoad(in) {
+		if isLoad && (in.MayTrap() || !mayHaveFaulted) && c.guardLoad(in, plan.checks > 0) {
 			c.save(plan, saving{value: v, address: [3]ssa.Value{c.guards.first(in.Args[0]), c.guards.first(in.Args[1])}}, loadCycles)
 		}
 		mayHaveFaulted = mayHaveFaulted || isLoad && in.MayTrap()
 	}
 }
 
-func (c *cloner) guardLoad(load ssa.Inst) bool {
+func (c *cloner) guardLoad(load ssa.Inst, hasChecks bool) bool {
 	g := &c.guards
 	if !g.isInvariant(load.Args[0]) || !g.isInvariant(load.Args[1]) || load.Flags&ssa.FlagReadOnly != 0 {
 		return false
@@ -211,6 +192,9 @@ func (c *cloner) guardLoad(load ssa.Inst) bool {
 		}
 		// A store that stays in one place is likely to be there for the load's sake.
 		if len(stores) == len(room) || !g.canFollow(store.Args[0]) || !g.canFollow(store.Args[1]) || g.isInvariant(store.Args[0]) && g.isInvariant(store.Args[1]) {
+			return false
+		}
+		if hasChecks && store.Args[0] == load.Args[0] {
 			return false
 		}
 		stores = append(stores, *store)

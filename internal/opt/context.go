@@ -20,6 +20,7 @@ type Context struct {
 	Record     *tuning.Record
 	Library    Library // nil if nothing is to be inlined
 	Addressing Addressing
+	Vectors    ssa.VectorUnit
 
 	leftovers
 
@@ -42,6 +43,7 @@ type Context struct {
 	copier     regionCopier
 	checks     checkRemover
 	cloner     cloner
+	vectorizer vectorizer
 	prover     analysis.Prover
 	induction  analysis.Induction
 	widener    widener
@@ -52,13 +54,15 @@ type Context struct {
 
 // leftovers is what passes have left for others to do.
 type leftovers struct {
-	unfolded          bool // there is new code for Fold
-	callsJudged       bool // so none is left for InlineRequired
-	callsExposed      bool // a call has become direct
-	invariantsExposed bool // cloning has taken away what kept instructions in a loop
-	unrolled          bool // indexes of arrays may have become constant
-	copiesExposed     bool // there is a call of memcpy or memset with a constant size
+	unfolded          bool        // there is new code for Fold
+	callsJudged       bool        // so none is left for InlineRequired
+	callsExposed      bool        // a call has become direct
+	invariantsExposed bool        // cloning has taken away what kept instructions in a loop
+	unrolled          bool        // indexes of arrays may have become constant
+	vectorizes        bool        // VectorizeLoops has run
+	freedLoops        []ssa.Block // the headers of those that cloning has taken checks from
+	copiesExposed     bool        // there is a call of memcpy or memset with a constant size
 }
 
 // Begin readies c for another function, so that nothing depends on the one before.
-func (c *Context) Begin() { c.leftovers = leftovers{} }
+func (c *Context) Begin() { c.leftovers = leftovers{freedLoops: c.freedLoops[:0]} }

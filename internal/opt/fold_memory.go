@@ -168,7 +168,7 @@ func (p *folder) forward(store ssa.Value, load *ssa.Inst) ssa.Value {
 func (p *folder) covering(store, load *ssa.Inst) (skipped int64, ok bool) {
 	f := p.f
 	inMemory := func(in *ssa.Inst) bool {
-		return in.Region() == f.Memory.Region && in.Region() != ssa.AnyRegion && f.Type(in.Args[1]) == ssa.I32 && in.Offset() >= 0
+		return f.Memory.Holds(in) && f.Type(in.Args[1]) == ssa.I32 && in.Offset() >= 0
 	}
 	if skipped, ok = contains(store, load); ok || store.Args[0] != load.Args[0] || !inMemory(store) || !inMemory(load) {
 		return skipped, ok

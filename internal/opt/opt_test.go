@@ -33,6 +33,8 @@ var passes = map[string]func(*opt.Context){
 	"inline-recursion":     opt.InlineRecursion,
 	"rotate-loops":         opt.RotateLoops,
 	"remove-checks":        opt.RemoveChecks,
+	"vectorize-loops":      opt.VectorizeLoops,
+	"vectorize-again":      opt.VectorizeAgain,
 	"clone-loops":          opt.CloneLoops,
 	"hoist-again":          opt.HoistAgain,
 	"build-ssa":            opt.BuildSSA,
@@ -52,7 +54,7 @@ var (
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "tabulate-switches", "convert-ifs",
-		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "clone-loops", "hoist-again", "reduce-addresses", "merge-counters", "carry-loads", "narrow-compares",
+		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "vectorize-loops", "clone-loops", "hoist-again", "vectorize-again", "reduce-addresses", "merge-counters", "carry-loads", "narrow-compares",
 	}
 )
 
@@ -62,7 +64,7 @@ func newContext(t testing.TB, assignments ...string) *opt.Context {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &opt.Context{Settings: settings, Record: new(tuning.Record)}
+	c := &opt.Context{Settings: settings, Record: new(tuning.Record), Vectors: ssa.VectorUnit{Widest: ssa.V256}}
 	c.Record.Reset()
 	return c
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
 )
 
 // Check proves that an allocated function computes what it did over virtual
@@ -152,7 +153,7 @@ func (c *checker) move(m mach.Move) error {
 	}
 	for _, v := range moved {
 		t := c.f.VRegs[v].Type
-		if mach.ClassOf(t) != mach.ClassOf(m.Type) || !m.Swap && t.Size() > m.Type.Size() {
+		if mach.ClassOf(t) != mach.ClassOf(m.Type) || (!m.Swap || t == ssa.V256) && t.Size() > m.Type.Size() {
 			return fmt.Errorf("v%d, a %v, is moved as a %v", v, t, m.Type)
 		}
 		c.need(v, m.From)

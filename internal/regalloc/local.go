@@ -35,7 +35,7 @@ const outlastsBlock = math.MaxInt32
 // The function must not call one that returns twice.
 func (a *Allocator) AllocateLocally(f *mach.Func, record *tuning.Record) {
 	a.f, a.record, a.allocatable, a.cycleBreaker = f, record, f.Registers.Allocatable(), mach.NoLoc
-	a.vacant[0], a.vacant[1] = a.vacant[0][:0], a.vacant[1][:0]
+	a.forgetVacant()
 	a.findLastUses()
 	for b := range f.Blocks {
 		block := &f.Blocks[b]

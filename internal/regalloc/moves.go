@@ -6,6 +6,7 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
+	"github.com/honejit/hone/internal/ssa"
 )
 
 // sequencer orders moves that are to happen at once, so that none overwrites
@@ -68,23 +69,25 @@ func (a *Allocator) sequenceListed(first, before int32) {
 
 func (a *Allocator) breakCycle(first int32) {
 	moves, cycle := a.parallel, a.work[:0]
-	inRegs := true
+	inRegs, wide := true, false
 	for i := first; !moves[i].done; i = moves[i].clobbers {
 		moves[i].done, inRegs = true, inRegs && moves[i].To.IsReg()
-		cycle = append(cycle, i)
+		cycle, wide = append(cycle, i), wide || moves[i].Type == ssa.V256
 	}
 	// Each move of the cycle reads what the next writes, and the last what the first does.
 	last := moves[dense.Pop(&cycle)].Move
 	if !inRegs {
 		if a.cycleBreaker == mach.NoLoc {
-			a.cycleBreaker = a.newSpill(16)
+			a.cycleBreaker = a.newSpill(max(a.f.Widest, ssa.V128).Size())
 		}
 		save := last
 		save.To, last.From = a.cycleBreaker, a.cycleBreaker
 		a.emit(save)
 	}
 	for _, i := range cycle {
-		moves[i].Swap = inRegs
+		if moves[i].Swap = inRegs; inRegs && wide {
+			moves[i].Type = ssa.V256
+		}
 		a.emit(moves[i].Move)
 	}
 	if !inRegs {

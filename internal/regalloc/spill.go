@@ -16,7 +16,7 @@ type spiller struct {
 	pieceCounts []int32    // by VReg
 	spillOf     []mach.Loc // by family
 	events      []spillEvent
-	vacant      [2][]mach.Loc // narrow and wide
+	vacant      [3][]mach.Loc // of 8, 16 and 32 bytes
 }
 
 // piece is a stretch in which a value that was split has a register.
@@ -99,7 +99,7 @@ func (a *Allocator) placeSpills() {
 		return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(x.family, y.family))
 	})
 
-	a.vacant[0], a.vacant[1] = a.vacant[0][:0], a.vacant[1][:0]
+	a.forgetVacant()
 	for _, event := range a.events {
 		size := mach.SpillSize(f.VRegs[a.bundles[event.family].first].Type)
 		switch vacant := &a.vacant[size/16]; {
@@ -145,4 +145,10 @@ func (a *Allocator) locAt(v mach.VReg, p point) mach.Loc {
 		}
 	}
 	return a.stackLoc(v)
+}
+
+func (a *Allocator) forgetVacant() {
+	for i := range a.vacant {
+		a.vacant[i] = a.vacant[i][:0]
+	}
 }

@@ -22,7 +22,7 @@ import (
 
 const sample = "testdata/sample.wat"
 
-var options = compile.Options{Platform: abi.Platform{Arch: abi.AMD64}}
+var options = compile.Options{Platform: abi.Platform{Arch: abi.AMD64}, Settings: must(tuning.ParseSettings("vectorize-loops=false"))}
 
 func open(path string) (compile.Unit, error) { return front.Open(path, options.Platform) }
 

@@ -97,7 +97,9 @@ const (
 	OpStore      // stores the low Part of z
 
 	// Vector operations read and write lanes of type Part. A scalar i8 or i16
-	// lane travels in an i32.
+	// lane travels in an i32. One that makes a v256 works on each 128-bit half by
+	// itself; only those whose result and first operand are both vectors, and
+	// OpSplat, have that form, but for OpReplaceLane.
 	OpSplat
 	OpFromScalar        // x in lane 0, and zeros
 	OpExtractLane       // lane Imm of x, zero-extended
@@ -164,6 +166,9 @@ const (
 	OpVToUnsignedSat
 	OpVPromote // the low f32 lanes to f64
 	OpVDemote  // f64 to the low f32 lanes, and zeros
+
+	OpVJoin // the v256 whose low half is the v128 x, and whose high half is y
+	OpVHalf // half Imm of the v256 x
 
 	// Calls have no type: their results are read with OpResult.
 	OpCall         // calls Symbol with Signature

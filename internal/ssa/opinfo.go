@@ -51,6 +51,7 @@ const (
 	FormVecBuild                // lane -> T
 	FormVecExtract              // vector -> lane
 	FormVecReplace              // T, lane -> T
+	FormVecJoin                 // v128, v128 -> v256
 	FormOneValue                // one operand, which the operation or its immediate constrains
 	FormHostCall                // P, P, P ->
 	FormList                    // operands follow a signature
@@ -61,7 +62,7 @@ var formArity = [numForms]uint8{
 	FormIntUnary: 1, FormIntBinary: 2, FormShift: 2, FormFloatUnary: 1, FormFloatBinary: 2,
 	FormConvert: 1, FormJoin: 2, FormWords: 2, FormCompare: 2, FormSelect: 3, FormLoad: 2, FormStore: 3,
 	FormVecUnary: 1, FormVecBinary: 2, FormVecTernary: 3, FormVecShift: 2, FormVecTest: 1,
-	FormVecBuild: 1, FormVecExtract: 1, FormVecReplace: 2, FormOneValue: 1, FormHostCall: 3,
+	FormVecBuild: 1, FormVecExtract: 1, FormVecReplace: 2, FormVecJoin: 2, FormOneValue: 1, FormHostCall: 3,
 }
 
 // Arity returns the number of operands of a form other than FormList.
@@ -74,7 +75,7 @@ type ImmKind uint8
 const (
 	ImmNone   ImmKind = iota
 	ImmConst          // a scalar's bits, or an index into Func.Vectors
-	ImmIndex          // a lane, result or pinned register number
+	ImmIndex          // a lane, half, result or pinned register number
 	ImmVar            // a Var
 	ImmSlot           // a Slot
 	ImmSymbol         // a Symbol
@@ -250,6 +251,8 @@ var opInfos = [256]OpInfo{
 	OpVToUnsignedSat:    {Name: "vto_unsigned_sat", Form: FormVecUnary, Parts: floats},
 	OpVPromote:          {Name: "vpromote", Form: FormVecUnary},
 	OpVDemote:           {Name: "vdemote", Form: FormVecUnary},
+	OpVJoin:             {Name: "vjoin", Form: FormVecJoin},
+	OpVHalf:             {Name: "vhalf", Form: FormOneValue, Imm: ImmIndex},
 
 	OpCall:         {Name: "call", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},
 	OpCallIndirect: {Name: "call_indirect", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},

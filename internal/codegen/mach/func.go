@@ -27,6 +27,7 @@ type Func struct {
 	Consts   []Const
 	Loops    []Loop // loop 0 is the whole function
 
+	Widest       ssa.Type // the last in their order, of the types of all virtual registers
 	MakesCalls   bool
 	OutgoingSize int // bytes of arguments and results that calls pass on the stack
 	SlotsSize    int // bytes of the IR's stack slots
@@ -100,7 +101,7 @@ type VRegData struct {
 	Ambient bool
 }
 
-// Const is the bits of a constant, zero-extended, or else the address of a symbol.
+// Const is the bits of a constant, zero-extended, or else the address of a symbol. A v256 has them in each half.
 type Const struct {
 	Bits      ssa.Vector
 	Type      ssa.Type
@@ -186,7 +187,7 @@ type Move struct {
 	Before   int32 // the instruction it precedes; unused on an edge
 	From, To Loc
 	Type     ssa.Type
-	Swap     bool // exchange two whole registers instead
+	Swap     bool // exchange two whole registers instead; past 128 bits, only if Type says so
 }
 
 // Reset empties f, keeping its storage.
@@ -219,7 +220,7 @@ func (f *Func) FindPreds() {
 
 // NewVReg adds a virtual register.
 func (f *Func) NewVReg(data VRegData) VReg {
-	f.VRegs = append(f.VRegs, data)
+	f.VRegs, f.Widest = append(f.VRegs, data), max(f.Widest, data.Type)
 	return VReg(len(f.VRegs) - 1)
 }
 

@@ -3,7 +3,7 @@
   (memory (export "memory") 1)
 
   ;; check any max_array -O2: #loops_rotated = 1
-  ;; check amd64 max_array -O2: ^j = 2; maxss .*ptr = 1
+  ;; check amd64 max_array -O2 vectorize-loops=false: ^j = 2; maxss .*ptr = 1
   ;; check any max_array -O2 rotate-loops=false: #loops_rotated = 0
   ;; check arm max_array -O2: #loops_rotated = 1; #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1
   ;; check any max_array -O2 --portable: #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1

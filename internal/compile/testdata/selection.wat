@@ -27,7 +27,7 @@
     (select (local.get $x) (local.get $y) (f32.gt (local.get $x) (local.get $y))))
 
   ;; The loop's variables are never copied, and the subtraction sets the flags for its branch.
-  ;; check amd64 count_down -O2: ^(cmp|test|set|jmp) = 0; ^j = 1; ^mov = 0
+  ;; check amd64 count_down -O2 vectorize-loops=false: ^(cmp|test|set|jmp) = 0; ^j = 1; ^mov = 0
   (func $count_down (param $p i32) (param $n i32) (result i32) (local $sum i32)
     (loop $again
       (local.set $sum (i32.add (local.get $sum) (i32.load (local.get $p))))

@@ -14,8 +14,9 @@ type frame struct {
 	f             *ssa.Func
 	address, base uint64
 	cells         []Value
-	end           int    // of its cells in Machine.cells
-	stackUsed     uint64 // bytes of slots, in this frame and its callers
+	upper         []Value // the high halves of cells that hold a v256; nil until one does
+	end           int     // of its cells in Machine.cells
+	stackUsed     uint64  // bytes of slots, in this frame and its callers
 	pinned        [2]uint64
 
 	block ssa.Block
@@ -70,7 +71,9 @@ func (fr *frame) placeSlots(start, size uint64) bool {
 func (m *Machine) enter(fr *frame, b ssa.Block) error {
 	block := fr.f.Block(b)
 	for i, param := range block.Params {
-		fr.cells[param] = m.moving[i]
+		if fr.cells[param] = m.moving[i]; fr.f.Type(param) == ssa.V256 {
+			*fr.upperCell(int(param)) = dense.Pop(&m.movingUpper)
+		}
 	}
 	fr.block, fr.next = b, 0
 	if m.Steps += uint64(len(block.Insts)); m.MaxSteps != 0 && m.Steps > m.MaxSteps {
@@ -83,7 +86,9 @@ func (m *Machine) enter(fr *frame, b ssa.Block) error {
 func (m *Machine) gather(fr *frame, values []ssa.Value) {
 	m.moving = m.moving[:0]
 	for _, v := range values {
-		m.moving = append(m.moving, fr.value(v))
+		if m.moving = append(m.moving, fr.value(v)); fr.f.Type(v) == ssa.V256 {
+			m.movingUpper = slices.Insert(m.movingUpper, 0, fr.half(v, 1))
+		}
 	}
 }
 

@@ -49,10 +49,11 @@ type Machine struct {
 	// Steps counts instructions, a whole block at a time.
 	Steps uint64
 
-	frames  []frame
-	cells   []Value // of all frames
-	moving  []Value // arguments and results on their way
-	entries int
+	frames      []frame
+	cells       []Value // of all frames
+	moving      []Value // arguments and results on their way
+	movingUpper []Value // the high halves of those that are a v256, the last first
+	entries     int
 }
 
 // Call runs the function at an address and copies its results to results, which

@@ -36,9 +36,13 @@ func (m *Machine) straightLine(fr *frame) (ssa.Value, error) {
 		v := insts[i]
 		switch in := &f.Insts[v]; in.Op {
 		case ssa.OpGetVar:
-			cells[v] = *fr.variable(in.Imm)
+			if cells[v] = *fr.variable(in.Imm); in.Type == ssa.V256 {
+				*fr.upperCell(int(v)) = *fr.upperCell(len(f.Insts) + int(in.Imm))
+			}
 		case ssa.OpSetVar:
-			*fr.variable(in.Imm) = fr.value(in.Args[0])
+			if *fr.variable(in.Imm) = fr.value(in.Args[0]); f.Vars[in.Imm] == ssa.V256 {
+				*fr.upperCell(len(f.Insts) + int(in.Imm)) = fr.half(in.Args[0], 1)
+			}
 		case ssa.OpReadPinned:
 			cells[v] = Value{Lo: m.Pinned[in.Imm] & in.Type.Mask()}
 		case ssa.OpWritePinned:
@@ -46,11 +50,17 @@ func (m *Machine) straightLine(fr *frame) (ssa.Value, error) {
 		case ssa.OpResult: // nothing has touched m.moving, as it directly follows its call
 			cells[v] = m.moving[in.Imm]
 		case ssa.OpSelect:
+			chosen := in.Args[2]
 			if fr.value(in.Args[0]).Lo != 0 {
-				cells[v] = fr.value(in.Args[1])
-			} else {
-				cells[v] = fr.value(in.Args[2])
+				chosen = in.Args[1]
 			}
+			if cells[v] = fr.value(chosen); in.Type == ssa.V256 {
+				*fr.upperCell(int(v)) = fr.half(chosen, 1)
+			}
+		case ssa.OpVJoin:
+			cells[v], *fr.upperCell(int(v)) = fr.value(in.Args[0]), fr.value(in.Args[1])
+		case ssa.OpVHalf:
+			cells[v] = fr.half(in.Args[0], int(in.Imm))
 		case ssa.OpLoad, ssa.OpLoadSigned, ssa.OpStore:
 			err = m.access(fr, v)
 		case ssa.OpThreadAddr, ssa.OpIntrinsic:
@@ -95,18 +105,6 @@ func (m *Machine) scalar(fr *frame, v ssa.Value) error {
 	return nil
 }
 
-func (fr *frame) vector(v ssa.Value) {
-	in := fr.f.Inst(v)
-	var operands [3]ssa.Vector
-	for i, arg := range fr.f.Args(v) {
-		operands[i] = fr.value(arg).Vector()
-	}
-	if in.Op == ssa.OpShuffle {
-		operands[2] = fr.f.Vectors[in.Imm]
-	}
-	fr.cells[v] = VectorValue(eval.Vector(in, operands[0], operands[1], operands[2]))
-}
-
 func (m *Machine) access(fr *frame, v ssa.Value) error {
 	in := fr.f.Inst(v)
 	address := fr.value(in.Args[0]).Lo + fr.value(in.Args[1]).Lo + uint64(in.Offset())
@@ -114,6 +112,10 @@ func (m *Machine) access(fr *frame, v ssa.Value) error {
 	memory := m.Host.Bytes(address&fr.f.Pointer.Mask(), size)
 	if memory == nil {
 		return m.trapAt(fr, v, ssa.TrapMemoryBounds)
+	}
+	if in.Part == ssa.V256 {
+		fr.accessHalves(v, memory)
+		return nil
 	}
 	if in.Op == ssa.OpStore {
 		bytes := fr.value(in.Args[2]).Vector()

@@ -81,6 +81,9 @@ func (g *generator) prologue() {
 	}
 	g.checksum = g.Func.NewVar(ssa.I64)
 	for _, t := range g.typeList(g.program.types, 8) {
+		if t == ssa.V128 && g.program.options.Wide {
+			t = oneOf(g.dice, t, ssa.V256)
+		}
 		g.variables = append(g.variables, g.Func.NewVar(t))
 	}
 }
@@ -111,6 +114,8 @@ func (g *generator) statement() {
 		g.Pos = ssa.Pos(g.IntN(1000))
 	}
 	switch roll := g.IntN(100); {
+	case roll == 0, roll < 12 && g.program.options.Kernels:
+		g.kernelLoop()
 	case roll < 34:
 		g.operation()
 	case roll < 58:
@@ -199,11 +204,15 @@ func (g *generator) canonical(e entry) ssa.Value {
 		return g.Select(g.Compare(ssa.FNe, v, v), nan, v)
 	}
 	isNaN := g.lanewise(ssa.OpVCmp, e.nan, uint64(ssa.FNe), v, v)
-	return g.lanewise(ssa.OpVBitSelect, ssa.Void, 0, g.lanewise(ssa.OpSplat, e.nan, 0, nan), v, isNaN)
+	return g.lanewise(ssa.OpVBitSelect, ssa.Void, 0, g.splat(g.Func.Type(v), e.nan, nan), v, isNaN)
+}
+
+func (g *generator) splat(t, part ssa.Type, x ssa.Value) ssa.Value {
+	return g.Emit(ssa.Inst{Op: ssa.OpSplat, Type: t, Part: part, Args: [3]ssa.Value{x}})
 }
 
 func (g *generator) lanewise(op ssa.Op, part ssa.Type, imm uint64, args ...ssa.Value) ssa.Value {
-	in := ssa.Inst{Op: op, Type: ssa.V128, Part: part, Imm: imm}
+	in := ssa.Inst{Op: op, Type: max(g.Func.Type(args[0]), ssa.V128), Part: part, Imm: imm}
 	copy(in.Args[:], args)
 	return g.Emit(in)
 }
@@ -226,7 +235,10 @@ func (g *generator) observe(v ssa.Value) {
 	switch {
 	case g.oneIn(3):
 		const checksums = 64
-		g.Store(g.areas[resultArea].at(checksums+16*g.Int32N((areaSize-checksums)/16)), v)
+		g.Store(g.areas[resultArea].at(checksums+16*g.Int32N((areaSize-checksums-16)/16)), v)
+	case t == ssa.V256:
+		g.observe(g.half(v, 0))
+		g.observe(g.half(v, 1))
 	case t.IsVector():
 		for lane := range uint64(2) {
 			g.observe(g.Emit(ssa.Inst{Op: ssa.OpExtractLane, Type: ssa.I64, Part: ssa.I64, Args: [3]ssa.Value{v}, Imm: lane}))

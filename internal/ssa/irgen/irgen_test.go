@@ -46,7 +46,7 @@ func TestProgramsAreSoundAndMostlyReturn(t *testing.T) {
 func TestEveryOperationAndPartOccurs(t *testing.T) {
 	var parts [ssa.NumOps]ssa.TypeSet
 	for seed := range uint64(seeds) {
-		for _, f := range irgen.New(seed, irgen.Options{}).Funcs() {
+		for _, f := range irgen.New(seed, irgen.Options{Wide: seed%4 == 0}).Funcs() {
 			for _, in := range f.Insts {
 				parts[in.Op] |= 1 << in.Part
 			}
@@ -56,7 +56,7 @@ func TestEveryOperationAndPartOccurs(t *testing.T) {
 		if ssa.OpFromHalves <= op && op <= ssa.OpLShrOut {
 			continue // only legalization makes them
 		}
-		if want := max(op.Info().Parts&^(1<<ssa.V256), 1<<ssa.Void); parts[op] != want && op != ssa.OpThreadAddr && op != ssa.OpIntrinsic { // which need a linker
+		if want := max(op.Info().Parts, 1<<ssa.Void); parts[op] != want && op != ssa.OpThreadAddr && op != ssa.OpIntrinsic { // which need a linker
 			t.Errorf("%v has the parts %b, want %b", op, parts[op], want)
 		}
 	}
@@ -95,7 +95,7 @@ func TestRebuildsTheSameFunction(t *testing.T) {
 
 func TestTextRoundTrips(t *testing.T) {
 	for seed := range uint64(seeds / 4) {
-		p := irgen.New(seed, irgen.Options{})
+		p := irgen.New(seed, irgen.Options{Wide: seed%2 == 0})
 		funcs := p.Funcs()
 		want := run(t, seed, funcs, p.Memory())
 		for i, f := range funcs {

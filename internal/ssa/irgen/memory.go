@@ -2,7 +2,7 @@ package irgen
 
 import "github.com/honejit/hone/internal/ssa"
 
-// The memory is four areas, each an alias region of its own.
+// The memory starts with four areas, each an alias region of its own.
 const (
 	inputArea = iota // never written
 	resultArea

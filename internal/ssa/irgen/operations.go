@@ -9,8 +9,10 @@ import (
 
 // operation emits any pure operation that the options allow.
 func (g *generator) operation() {
-	if g.has(ssa.V128) && g.oneIn(2) {
-		g.vectorOperation(g.opBetween(ssa.OpSplat, ssa.OpVDemote))
+	if g.program.options.Wide && g.oneIn(3) {
+		g.wideOperations()
+	} else if g.has(ssa.V128) && g.oneIn(2) {
+		g.vectorOperation(g.opBetween(ssa.OpSplat, ssa.OpVDemote), ssa.V128)
 	} else if g.has(ssa.F32) && g.oneIn(3) {
 		g.floatOperation(g.opBetween(ssa.OpFAdd, ssa.OpBitcast), oneOf(g.dice, ssa.F32, ssa.F64))
 	} else {
@@ -170,12 +172,11 @@ func (g *generator) part(op ssa.Op) (part ssa.Type, ok bool) {
 	return part, true
 }
 
-func (g *generator) vectorOperation(op ssa.Op) {
+func (g *generator) vectorOperation(op ssa.Op, vector ssa.Type) {
 	part, ok := g.part(op)
 	if !ok {
 		return
 	}
-	const vector = ssa.V128
 	info, lane := op.Info(), max(part, ssa.I32)
 	in, operands := ssa.Inst{Op: op, Type: vector, Part: part}, [3]ssa.Type{vector, vector, vector}
 	switch info.Form {
@@ -222,4 +223,28 @@ func looseLanes(op ssa.Op, part ssa.Type) (operand, result ssa.Type) {
 		return ssa.F64, ssa.F32
 	}
 	return ssa.Void, ssa.Void
+}
+
+// wideOperations works on values of type v256.
+func (g *generator) wideOperations() {
+	const wide = ssa.V256
+	switch g.IntN(12) {
+	case 0:
+		g.add(g.half(g.pick(wide), g.Uint64N(2)))
+	case 1:
+		half := func() ssa.Value { return oneOf(g.dice, g.pick(ssa.V128), g.half(g.pick(wide), g.Uint64N(2))) }
+		g.add(g.Emit(ssa.Inst{Op: ssa.OpVJoin, Type: wide, Args: [3]ssa.Value{half(), half()}}))
+	case 2:
+		g.add(g.Select(g.condition(), g.pick(wide), g.pick(wide)))
+	case 3:
+		g.vectorOperation(ssa.OpSplat, wide)
+	default:
+		if op := g.opBetween(ssa.OpShuffle, ssa.OpVDemote); op.Info().Form != ssa.FormVecTest {
+			g.vectorOperation(op, wide)
+		}
+	}
+}
+
+func (g *generator) half(v ssa.Value, half uint64) ssa.Value {
+	return g.Emit(ssa.Inst{Op: ssa.OpVHalf, Type: ssa.V128, Args: [3]ssa.Value{v}, Imm: half})
 }

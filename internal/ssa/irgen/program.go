@@ -22,12 +22,15 @@ import (
 )
 
 // MemorySize is the size of a program's memory, which may have any alignment.
-const MemorySize = 4 * areaSize
+const MemorySize = kernelStart + kernelSize
 
-// Options leave out parts of the IR. The zero Options leave out nothing.
+// Options choose parts of the IR. The zero Options have all that every target takes.
 type Options struct {
 	NoFloats    bool // neither scalars nor lanes
 	NoVectors   bool
+	Wide        bool // there are values of type v256 too
+	Kernels     bool // many statements are loops of the kind that is vectorized
+	Faults      bool // such a loop may run past the memory without a check, which only the interpreter can bear
 	NoSmallInts bool // no i8 or i16 values; lanes and parts in memory remain
 	NoSlots     bool
 	NoPinned    bool // otherwise function 0 may borrow pinned register 0 while it runs

@@ -84,6 +84,8 @@ func (c *checker) largestImm(in *ssa.Inst) uint64 {
 	case ssa.ImmIndex:
 		if in.Part != ssa.Void {
 			return uint64(ssa.V128.Size()/in.Part.Size() - 1)
+		} else if in.Op == ssa.OpVHalf {
+			return 1
 		} else if in.Op != ssa.OpResult {
 			return numPinned - 1
 		}
@@ -93,10 +95,13 @@ func (c *checker) largestImm(in *ssa.Inst) uint64 {
 
 // types checks the types of the operands and of the result.
 func (c *checker) types(in *ssa.Inst) {
-	const vector = ssa.V128
+	const narrow = ssa.V128
 	t, pointer := in.Type, c.f.Pointer
 	first, second := c.typeOfArg(0), c.typeOfArg(1)
-	lane := max(in.Part, ssa.I32)
+	lane, vector := max(in.Part, ssa.I32), narrow
+	if t == ssa.V256 && in.Op != ssa.OpFromScalar {
+		vector = t
+	}
 	switch form := in.Op.Info().Form; form {
 	case ssa.FormIntUnary, ssa.FormIntBinary:
 		c.shape(among(integers, t), t, t)
@@ -132,13 +137,15 @@ func (c *checker) types(in *ssa.Inst) {
 	case ssa.FormVecShift:
 		c.shape(vector, vector, ssa.I32)
 	case ssa.FormVecTest:
-		c.shape(ssa.I32, vector)
+		c.shape(ssa.I32, narrow)
 	case ssa.FormVecBuild:
 		c.shape(vector, lane)
 	case ssa.FormVecExtract:
-		c.shape(lane, vector)
+		c.shape(lane, narrow)
 	case ssa.FormVecReplace:
-		c.shape(vector, vector, lane)
+		c.shape(narrow, narrow, lane)
+	case ssa.FormVecJoin:
+		c.shape(ssa.V256, narrow, narrow)
 	case ssa.FormHostCall:
 		c.shape(ssa.Void, pointer, pointer, pointer)
 	case ssa.FormList:
@@ -161,6 +168,8 @@ func (c *checker) irregular(in *ssa.Inst) {
 		c.shape(ssa.Void, c.f.Pointer)
 	case ssa.OpTrapIf, ssa.OpBranch:
 		c.shape(ssa.Void, among(integers, c.typeOfArg(0)))
+	case ssa.OpVHalf:
+		c.shape(ssa.V128, ssa.V256)
 	case ssa.OpSwitch:
 		c.shape(ssa.Void, ssa.I32)
 	default:
@@ -207,6 +216,9 @@ func (c *checker) list(in *ssa.Inst) {
 }
 
 func (c *checker) passing(signature *ssa.Signature) {
+	if slices.Contains(signature.Params, ssa.V256) || slices.Contains(signature.Results, ssa.V256) {
+		fail("no convention passes a %v", ssa.V256)
+	}
 	if c.f.Signature.Convention != ssa.ConventionC && (signature.Variadic || signature.ReturnsTwice || len(signature.Passing) > 0) {
 		fail("the signature needs the C convention")
 	}

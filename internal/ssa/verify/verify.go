@@ -109,7 +109,7 @@ func (c *checker) declarations() {
 
 func usable(types ...ssa.Type) {
 	for _, t := range types {
-		if t == ssa.Void || t > ssa.V128 {
+		if t == ssa.Void || t >= ssa.NumTypes {
 			fail("no value may have type %v", t)
 		}
 	}

@@ -82,6 +82,8 @@ var (
 	// A vector form that reads its destination names it again, as its kH operand.
 	vectorClasses = []class{
 		{"mov[au]p[sd] movdq[au] movs[sd]", simpleVector, copies},
+		{"vzeroupper", simpleVector, inspects},
+		{"vperm* vextract*", cost(1, 3, codegen.VectorUnit, 1), 0},
 		{"mov[dq] *movmsk*", cost(1, 3, codegen.VectorUnit, 1), 0},
 		{"pinsr? pextr?", cost(2, 3, codegen.VectorUnit, 1), 0},
 		{"*comis[sd] ptest", cost(2, 5, codegen.VectorUnit, 1), inspects | setsFlags},
@@ -110,7 +112,7 @@ var classes = sync.OnceValue(func() []class {
 
 func classify(f *form) class {
 	switch {
-	case f.traits&vector != 0 || slices.Contains(f.operands[:], kV):
+	case f.traits&vector != 0 || slices.Contains(f.operands[:], kV) || f.name == "vzeroupper":
 		c := findClass(vectorClasses, f.name)
 		if c.effects&inspects == 0 {
 			c.effects |= overwrites

@@ -22,6 +22,7 @@ type emitter struct {
 	portable bool
 
 	zeroFlagOf zeroFlag
+	upper      upperHalves
 }
 
 // zeroFlag says that the zero flag is set as by a test of a register, if the code still ends where it did.
@@ -35,6 +36,9 @@ type zeroFlag struct {
 // Inst implements [codegen.Target].
 func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
 	f := &forms[in.Op]
+	if e.Func.Widest == ssa.V256 {
+		e.clearUpperHalves(in)
+	}
 	if f.expand != nil {
 		f.expand(e, in)
 		return
@@ -127,9 +131,10 @@ func (e *emitter) Move(_ *codegen.Emitter, m mach.Move, keepFlags bool) {
 	case m.Swap && m.Type.IsInt():
 		e.emit(xchg, 8, to, e.place(m.From))
 	case m.Swap:
-		e.copy(ssa.V128, reg(spare), to)
-		e.copy(ssa.V128, to, e.place(m.From))
-		e.copy(ssa.V128, e.place(m.From), reg(spare))
+		whole := max(m.Type, ssa.V128)
+		e.copy(whole, reg(spare), to)
+		e.copy(whole, to, e.place(m.From))
+		e.copy(whole, e.place(m.From), reg(spare))
 	default:
 		e.copy(m.Type, to, e.place(m.From))
 	}
@@ -147,13 +152,13 @@ func (e *emitter) copy(t ssa.Type, to, from arg) {
 	case to.kind != regArg && t.IsInt():
 		e.emit(movStore, 8, to, from) // all of it, since it may be read as zero-extended
 	case to.kind != regArg:
-		e.emit(vectorStores[t], 0, to, from)
+		e.emit(vectorStores[t], vectorSize(t), to, from)
 	case t.IsInt():
 		e.emit(mov, sizeOf(t), to, from)
 	case from.kind == regArg:
-		e.emit(movaps, 0, to, from)
+		e.emit(movaps, vectorSize(t), to, from)
 	default:
-		e.emit(vectorLoads[t], 0, to, from)
+		e.emit(vectorLoads[t], vectorSize(t), to, from)
 	}
 }
 
@@ -167,7 +172,7 @@ func (e *emitter) loadConstant(to arg, loc mach.Loc, keepFlags bool) {
 	case to.kind == regArg && !t.IsInt() && isZero:
 		e.emit(xorps, 0, to, to, to)
 	case to.kind == regArg && t.IsVector() && value == -1 && [8]byte(constant.Bits[:8]) == [8]byte(constant.Bits[8:]):
-		e.emit(pcmpeq.of(ssa.I32), 0, to, to, to)
+		e.emit(pcmpeq.of(ssa.I32), vectorSize(t), to, to, to)
 	case to.kind != regArg || !t.IsInt():
 		e.copy(t, to, e.place(loc))
 	case isZero && !keepFlags:

@@ -74,7 +74,7 @@ func (a *assembler) emit(op mach.Opcode, size uint8, args ...arg) {
 	var parts fields
 	parts.gather(f, size, args)
 	if vex {
-		a.appendVEX(f.code, &parts)
+		a.appendVEX(f, size, &parts)
 	} else {
 		a.appendPrefixes(f.code, size, &parts)
 	}
@@ -103,7 +103,7 @@ func (p *fields) gather(f *form, size uint8, args []arg) {
 		operand, number := &args[i], args[i].reg.Number()
 		kind := f.operands[i]
 		switch {
-		case kind == kG || kind == kV:
+		case kind == kG || kind == kV || kind == kVx:
 			p.reg, p.rex = number&7, p.rex|number>>3*rexR
 		case kind == kB || kind == kH:
 			p.v = number
@@ -163,9 +163,13 @@ func (a *assembler) appendPrefixes(c code, size uint8, p *fields) {
 	a.Bytes = out
 }
 
-// appendVEX appends a 128-bit VEX prefix, whose register bits are all inverted.
-func (a *assembler) appendVEX(c code, p *fields) {
-	last := ^p.v&15<<3 | c.prefix()
+// appendVEX appends a VEX prefix, whose register bits are all inverted.
+func (a *assembler) appendVEX(f *form, size uint8, p *fields) {
+	c := f.code
+	last := ^p.v&15<<3 | size/ymmSize<<2 | c.prefix()
+	if f.traits&always64 != 0 {
+		p.rex |= rexW
+	}
 	if p.rex&^rexR == 0 && c.opcodeMap() == 1 {
 		a.Bytes = append(a.Bytes, 0xC5, ^p.rex&rexR<<5|last)
 		return

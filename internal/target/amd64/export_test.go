@@ -14,6 +14,7 @@ var (
 	onlySize = map[mach.Opcode]uint8{
 		cdq: 4, cqo: 8, movsxd: 8, movd: 4, movq: 8, movdOut: 4, movqOut: 8,
 		pinsrd: 4, pinsrq: 8, pextrd: 4, pextrq: 8, pmovmskb: 4, movmskps: 4, movmskpd: 4,
+		vinserti128: ymmSize, vextracti128: ymmSize, vperm2i128: ymmSize, vpermq: ymmSize,
 	}
 	onlyMemory   = []mach.Opcode{xchgMemory, movss, movssStore, movsd, movsdStore}
 	onlyRegister = []mach.Opcode{pmovmskb, movmskps, movmskpd}
@@ -28,7 +29,7 @@ func SampleForms(avx bool) []codegen.Line {
 		if f.expand != nil || op == branch {
 			continue
 		}
-		for _, size := range sizesOf(op) {
+		for _, size := range sizesOf(op, avx) {
 			for _, args := range sampleOperands(op, size) {
 				if h := slices.Index(f.operands[:], kH); h >= 0 && !a.usesVEX(f) {
 					args[h] = args[1-h]
@@ -42,12 +43,14 @@ func SampleForms(avx bool) []codegen.Line {
 	return listing.Lines
 }
 
-func sizesOf(op mach.Opcode) []uint8 {
+func sizesOf(op mach.Opcode, avx bool) []uint8 {
 	f := &forms[op]
 	isSized := func(k operandKind) bool { return k == kG || k == kB || k == kO || k == kE }
 	switch {
 	case onlySize[op] != 0:
 		return []uint8{onlySize[op]}
+	case avx && hasWideForm(op):
+		return []uint8{0, ymmSize}
 	case !slices.ContainsFunc(f.operands[:], isSized):
 		return []uint8{0}
 	case f.traits&always64 != 0:
@@ -56,6 +59,13 @@ func sizesOf(op mach.Opcode) []uint8 {
 		return []uint8{1, 2, 4, 8}
 	}
 	return []uint8{4, 8}
+}
+
+// spreading are the forms whose 256-bit twins read a narrower register.
+var spreading = []mach.Opcode{vpbroadcastb, vpbroadcastw, vpbroadcastd, vpbroadcastq, cvtps2pd, fromInt.pd}
+
+func hasWideForm(op mach.Opcode) bool {
+	return forms[op].rm() == kW || forms[op].rm() == kWx || slices.Contains(spreading, op)
 }
 
 // sampleOperands gives each operand all its choices, while the others stay at their first and at their last.
@@ -81,7 +91,7 @@ func sampleOperands(op mach.Opcode, size uint8) [][]arg {
 
 func choicesFor(op mach.Opcode, kind operandKind, size uint8) []arg {
 	first := rax
-	if kind == kV || kind == kH || kW <= kind && kind <= kWb {
+	if kind == kV || kind == kVx || kind == kH || kW <= kind && kind <= kWb {
 		first = mach.FirstVector
 	}
 	var regs []arg
@@ -93,7 +103,7 @@ func choicesFor(op mach.Opcode, kind operandKind, size uint8) []arg {
 		return []arg{reg(rcx)}
 	case kind.isImm():
 		return immediates(kind, size)
-	case !kind.isRM() || slices.Contains(onlyRegister, op) || forms[op].operands[0] == kH:
+	case !kind.isRM() || slices.Contains(onlyRegister, op) || forms[op].operands[0] == kH || size == ymmSize && (op == cvtps2pd || op == fromInt.pd):
 		return regs
 	case kind == kM || slices.Contains(onlyMemory, op):
 		return addresses(op == lea)

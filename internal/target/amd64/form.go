@@ -45,6 +45,7 @@ const (
 	none operandKind = iota
 	kG               // sized general register in ModRM.reg
 	kV               // vector register in ModRM.reg
+	kVx              // the same, but of 16 bytes even in a 256-bit instruction
 	kB               // sized general register in VEX.vvvv
 	kH               // vector register in VEX.vvvv; without VEX it is the same as the other register
 	kO               // sized general register in the opcode byte
@@ -56,8 +57,9 @@ const (
 	kEd
 	kRb // 32-bit register, or memory of 1 and 2 bytes
 	kRw
-	kM // an address
-	kW // vector register, or memory of 16, 8, 4, 2 and 1 bytes
+	kM  // an address
+	kW  // vector register, or memory, as wide as the instruction
+	kWx // 128-bit register, or memory of 16, 8, 4, 2 and 1 bytes
 	kWq
 	kWd
 	kWw
@@ -69,15 +71,21 @@ const (
 	kIv // sized immediate, of up to 64 bits
 )
 
-var memorySizes = [...]uint8{kEb: 1, kEw: 2, kEd: 4, kRb: 1, kRw: 2, kM: 0, kW: 16, kWq: 8, kWd: 4, kWw: 2, kWb: 1}
+// The operand size of a vector instruction is ymmSize if it has 256 bits.
+const xmmSize, ymmSize = 16, 32
+
+var memorySizes = [...]uint8{kEb: 1, kEw: 2, kEd: 4, kRb: 1, kRw: 2, kM: 0, kWx: 16, kWq: 8, kWd: 4, kWw: 2, kWb: 1}
 
 func (k operandKind) isRM() bool  { return kE <= k && k <= kWb }
 func (k operandKind) isImm() bool { return k >= kIb }
 
 // memorySize returns how many bytes an operand in ModRM.rm reads from memory.
 func (k operandKind) memorySize(size uint8) uint8 {
-	if k == kE {
+	switch k {
+	case kE:
 		return size
+	case kW:
+		return max(size, xmmSize)
 	}
 	return memorySizes[k]
 }
@@ -98,7 +106,7 @@ const (
 	vector   formTraits = 1 << iota // encoded with VEX, and named with a v, where there is AVX
 	onlyVEX                         // has no other encoding
 	hasByte                         // the opcode less 1 is its 8-bit form
-	always64                        // 64 bits wide without REX.W
+	always64                        // 64 bits wide without REX.W; with VEX, which then has W set
 	commutes                        // its two inputs may change places
 	setsZero                        // leaves the zero flag as a test of its first operand would
 )
@@ -165,7 +173,7 @@ type vectorShift struct{ byImm, byVector mach.Opcode }
 func defineVectorShift(name string, byImm, byVector code) vectorShift {
 	return vectorShift{
 		define(name, p66|map0F|byImm, operands{kH, kW, kIb}, vector),
-		define(name, p66|map0F|byVector, operands{kV, kH, kW}, vector),
+		define(name, p66|map0F|byVector, operands{kV, kH, kWx}, vector),
 	}
 }
 

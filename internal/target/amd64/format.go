@@ -36,7 +36,7 @@ func (a *assembler) format(f *form, size uint8, args []arg) string {
 	return strings.TrimSpace(name + " " + strings.Join(texts, ", "))
 }
 
-var sizeNames = [...]string{1: "byte ptr ", 2: "word ptr ", 4: "dword ptr ", 8: "qword ptr ", 16: "xmmword ptr "}
+var sizeNames = [...]string{1: "byte ptr ", 2: "word ptr ", 4: "dword ptr ", 8: "qword ptr ", 16: "xmmword ptr ", 32: "ymmword ptr "}
 
 func (a *assembler) formatOperand(kind operandKind, size uint8, operand arg) string {
 	switch operand.kind {
@@ -53,6 +53,8 @@ func (a *assembler) formatOperand(kind operandKind, size uint8, operand arg) str
 		size = kind.memorySize(size)
 	case kRb, kRw:
 		size = 4
+	case kVx, kWx, kWq, kWd, kWw, kWb:
+		size = xmmSize
 	case kCL:
 		size = 1
 	}
@@ -93,6 +95,9 @@ func (a *assembler) formatTarget(to arg) string {
 
 func regName(r mach.Reg, size uint8) string {
 	number := strconv.Itoa(int(r.Number()))
+	if size == ymmSize {
+		return "ymm" + number
+	}
 	if r.Class() == mach.Vector {
 		return "xmm" + number
 	}

@@ -93,6 +93,13 @@ var (
 	vpbroadcastb = define("vpbroadcastb", p66|map0F38|0x78, operands{kV, kWb}, onlyVEX)
 	vpbroadcastw = define("vpbroadcastw", p66|map0F38|0x79, operands{kV, kWw}, onlyVEX)
 	vpbroadcastd = define("vpbroadcastd", p66|map0F38|0x58, operands{kV, kWd}, onlyVEX)
+	vpbroadcastq = define("vpbroadcastq", p66|map0F38|0x59, operands{kV, kWq}, onlyVEX)
+
+	vinserti128  = define("vinserti128", p66|map0F3A|0x38, operands{kV, kH, kWx, kIb}, onlyVEX) // these four only with 256 bits
+	vextracti128 = define("vextracti128", p66|map0F3A|0x39, operands{kWx, kV, kIb}, onlyVEX)
+	vperm2i128   = define("vperm2i128", p66|map0F3A|0x46, operands{kV, kH, kW, kIb}, onlyVEX)
+	vpermq       = define("vpermq", p66|map0F3A, operands{kV, kW, kIb}, onlyVEX|always64) // opcode 0
+	vzeroupper   = define("vzeroupper", map0F|0x77, operands{}, onlyVEX)
 
 	pshufb  = packed("pshufb", map0F38, 0) // opcode 0
 	pshufd  = sse("pshufd", p66|map0F|0x70, kV, kW, kIb)
@@ -146,12 +153,12 @@ var (
 	}
 	toInt = floatOp{
 		sse("cvttss2si", pF3|map0F|0x2C, kG, kWd), sse("cvttsd2si", pF2|map0F|0x2C, kG, kWq),
-		sse("cvttps2dq", pF3|map0F|0x5B, kV, kW), sse("cvttpd2dq", p66|map0F|0xE6, kV, kW),
+		sse("cvttps2dq", pF3|map0F|0x5B, kV, kW), sse("cvttpd2dq", p66|map0F|0xE6, kVx, kW),
 	}
 	cvtss2sd = sse("cvtss2sd", pF3|map0F|0x5A, kV, kH, kWd)
 	cvtsd2ss = sse("cvtsd2ss", pF2|map0F|0x5A, kV, kH, kWq)
 	cvtps2pd = sse("cvtps2pd", map0F|0x5A, kV, kWq)
-	cvtpd2ps = sse("cvtpd2ps", p66|map0F|0x5A, kV, kW)
+	cvtpd2ps = sse("cvtpd2ps", p66|map0F|0x5A, kVx, kW)
 
 	andps  = define("andps", map0F|0x54, operands{kV, kH, kW}, vector|commutes)
 	andnps = define("andnps", map0F|0x55, operands{kV, kH, kW}, vector)

@@ -12,6 +12,7 @@ const wordSize = 8
 // Prologue implements [codegen.Target]. There is a frame pointer only where SP moves.
 func (e *emitter) Prologue(shared *codegen.Emitter) {
 	e.Emitter, e.zeroFlagOf = shared, zeroFlag{}
+	e.upper.find(e.Func)
 	if e.Func.FramePointer {
 		e.framedPrologue()
 		return

@@ -54,6 +54,9 @@ func (s *selector) emit(op mach.Opcode, size uint8, operands ...operand) {
 
 func (s *selector) emitWith(in mach.Inst, operands ...operand) {
 	var buffer [8]mach.Operand
+	if in.Size == 0 && s.v3 && s.isWide() {
+		in.Size = ymmSize
+	}
 	list := appendOperands(&in, buffer[:0], operands)
 	s.Emit(in, list...)
 }

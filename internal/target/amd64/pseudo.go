@@ -91,7 +91,7 @@ func (e *emitter) testZero(in *mach.Inst) {
 func (e *emitter) moveVectorIf(in *mach.Inst) {
 	done := e.NewLabel()
 	e.jumpIf(cond(in.Cond).negated(), done)
-	e.emit(movaps, 0, e.operand(in, 0), e.operand(in, 2))
+	e.emit(movaps, in.Size, e.operand(in, 0), e.operand(in, 2))
 	e.Bind(done)
 }
 

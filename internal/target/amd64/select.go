@@ -24,6 +24,7 @@ func init() {
 	addFloatRules()
 	addVectorRules()
 	addLaneRules()
+	addWideRules()
 	rules.Add((*selector).slotAddr, ssa.OpSlotAddr, ssa.OpParam)
 	rules[ssa.OpSymbolAddr], rules[ssa.OpThreadAddr] = (*selector).symbolAddr, (*selector).threadAddr
 	rules[ssa.OpIntrinsic] = (*selector).intrinsic

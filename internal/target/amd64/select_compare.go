@@ -222,6 +222,6 @@ func (s *selector) chooseVector(in ssa.Inst) mach.VReg {
 		}
 	}
 	kept, moved := s.Copyable(in.Args[2]), s.Reg(in.Args[1])
-	move := mach.Inst{Op: moveVectorIf, Traits: mach.ReadsFlags, Cond: uint8(s.test(in.Args[0]))}
+	move := mach.Inst{Op: moveVectorIf, Size: vectorSize(in.Type), Traits: mach.ReadsFlags, Cond: uint8(s.test(in.Args[0]))}
 	return s.overwriteWith(move, in.Type, kept, use(moved))
 }

@@ -30,12 +30,12 @@ func addFloatRules() {
 	rules[ssa.OpVFPseudoMin], rules[ssa.OpVFPseudoMax] = reversed(floatBinary(&fmin)), reversed(floatBinary(&fmax))
 
 	rules[ssa.OpFPromote], rules[ssa.OpFDemote] = floatUnary(&floatOp{sd: cvtss2sd}), floatUnary(&floatOp{ss: cvtsd2ss})
-	rules[ssa.OpVPromote], rules[ssa.OpVDemote] = vectorUnary(cvtps2pd), vectorUnary(cvtpd2ps)
+	rules[ssa.OpVPromote], rules[ssa.OpVDemote] = toDoubles(cvtps2pd), (*selector).demoteLanes
 	rules[ssa.OpBitcast] = (*selector).bitcast
 	rules[ssa.OpFromSigned], rules[ssa.OpFromUnsigned] = (*selector).fromSigned, (*selector).fromUnsigned
 	rules[ssa.OpToSigned], rules[ssa.OpToUnsigned] = (*selector).toIntOrTrap, (*selector).toIntOrTrap
 	rules[ssa.OpToSignedSat], rules[ssa.OpToUnsignedSat] = (*selector).toSignedSat, (*selector).toUnsignedSat
-	rules[ssa.OpVFromSigned], rules[ssa.OpVFromUnsigned] = floatUnary(&fromInt), (*selector).lanesFromUnsigned
+	rules[ssa.OpVFromSigned], rules[ssa.OpVFromUnsigned] = (*selector).lanesFromSigned, (*selector).lanesFromUnsigned
 	rules[ssa.OpVToSignedSat], rules[ssa.OpVToUnsignedSat] = (*selector).lanesToSigned, (*selector).lanesToUnsigned
 }
 
@@ -217,6 +217,17 @@ func (s *selector) floats(lane ssa.Type, x float64) operand {
 // twoTo52 is the f64 whose low 32 bits can hold any unsigned i32, in units of one.
 const twoTo52 = 1 << 52
 
+func (s *selector) lanesFromSigned(in ssa.Inst) mach.VReg {
+	if in.Part == ssa.F64 {
+		return toDoubles(fromInt.pd)(s, in)
+	}
+	return vectorUnary(fromInt.ps)(s, in)
+}
+
+func (s *selector) demoteLanes(in ssa.Inst) mach.VReg {
+	return s.fromDoubles(cvtpd2ps, s.Reg(in.Args[0]))
+}
+
 func (s *selector) lanesFromUnsigned(in ssa.Inst) mach.VReg {
 	x := s.Reg(in.Args[0])
 	if in.Part == ssa.F64 {
@@ -234,7 +245,7 @@ func (s *selector) lanesToSigned(in ssa.Inst) mach.VReg {
 	isNumber := s.vector(fcmp.of(ssa.V128, in.Part), x, use(x), immediate(floatPredicates[ssa.FEq]))
 	x = s.vector(andps, isNumber, use(x))
 	if in.Part == ssa.F64 {
-		return s.vectorUnary(toInt.pd, use(s.vector(fmin.pd, x, s.floats(ssa.F64, math.MaxInt32))))
+		return s.fromDoubles(toInt.pd, s.vector(fmin.pd, x, s.floats(ssa.F64, math.MaxInt32)))
 	}
 	// Too large a float gives the lowest integer, whose complement is the highest.
 	return s.vector(pxor, s.vectorUnary(toInt.ps, use(x)), use(s.atLeast(x, 1<<31)))
@@ -245,11 +256,11 @@ func (s *selector) atLeast(x mach.VReg, limit float64) mach.VReg {
 }
 
 func (s *selector) lanesToUnsigned(in ssa.Inst) mach.VReg {
-	zeros := use(s.Reg(s.Func.Const(ssa.V128, 0)))
+	zeros := use(s.zeros())
 	x := s.vector(fmax.of(ssa.V128, in.Part), s.Reg(in.Args[0]), zeros)
 	if in.Part == ssa.F64 {
 		x = s.vector(fmin.pd, x, s.floats(ssa.F64, math.MaxUint32))
-		x = s.define(fround.pd, ssa.V128, 0, use(x), immediate(roundToZero))
+		x = s.define(fround.pd, in.Type, 0, use(x), immediate(roundToZero))
 		return s.vector(shufps, s.vector(fadd.pd, x, s.floats(ssa.F64, twoTo52)), zeros, immediate(0b10_00_10_00))
 	}
 	whole := s.vectorUnary(toInt.ps, use(x)) // as in toUnsigned

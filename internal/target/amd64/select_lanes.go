@@ -41,8 +41,12 @@ const upperHalf = 0b11_10_11_10 // for pshufd
 func (s *selector) splatScalar(in ssa.Inst) mach.VReg {
 	x, size := in.Args[0], sizeOf(in.Part)
 	canBroadcast := s.v3 || size == 8
+	broadcast := broadcasts[size]
+	if size == 8 && s.isWide() {
+		broadcast = vpbroadcastq
+	}
 	if canBroadcast && s.isLoadOf(x, size) {
-		return s.vectorUnary(broadcasts[size], s.sink(x))
+		return s.vectorUnary(broadcast, s.sink(x))
 	}
 	var first mach.VReg
 	if in.Part.IsFloat() {
@@ -52,7 +56,7 @@ func (s *selector) splatScalar(in ssa.Inst) mach.VReg {
 	}
 	switch {
 	case canBroadcast:
-		return s.vectorUnary(broadcasts[size], use(first))
+		return s.vectorUnary(broadcast, use(first))
 	case size == 4:
 		return s.define(pshufd, ssa.V128, 0, use(first), immediate(0))
 	}
@@ -77,9 +81,7 @@ func (s *selector) extractLane(in ssa.Inst) mach.VReg {
 	x, lane := use(s.Reg(in.Args[0])), int64(in.Imm)
 	switch {
 	case in.Part.IsFloat() && lane == 0:
-		result := s.Temp(in.Type)
-		s.emitWith(mach.Inst{Op: retype, Traits: mach.LikesReuse}, def(result), x)
-		return result
+		return s.retyped(in.Type, x.vreg)
 	case in.Part == ssa.F32:
 		return s.define(pshufd, in.Type, 0, x, immediate(lane))
 	case in.Part == ssa.F64:
@@ -88,6 +90,13 @@ func (s *selector) extractLane(in ssa.Inst) mach.VReg {
 		return s.bitcast(in)
 	}
 	return s.define(extracts.of(in.Part), in.Type, sizeOf(in.Type), x, immediate(lane))
+}
+
+// retyped returns the first bytes of the vector x as a t.
+func (s *selector) retyped(t ssa.Type, x mach.VReg) mach.VReg {
+	result := s.Temp(t)
+	s.emitWith(mach.Inst{Op: retype, Traits: mach.LikesReuse}, def(result), use(x))
+	return result
 }
 
 func (s *selector) replaceLane(in ssa.Inst) mach.VReg {
@@ -113,6 +122,9 @@ func (s *selector) bitmask(in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) extendLanes(in ssa.Inst) mach.VReg {
+	if s.isWide() {
+		return s.extendInHalves(in)
+	}
 	switch in.Op {
 	case ssa.OpVExtendLowS:
 		return vectorUnary(signedExtensions.of(in.Part))(s, in)
@@ -136,7 +148,7 @@ func words(p *codegen.Shuffle) (selectors int64, ok bool) {
 func (s *selector) shuffle(in ssa.Inst) mach.VReg {
 	p := s.Shuffle(in)
 	if selectors, ok := words(&p); ok && p.X == p.Y {
-		return s.define(pshufd, ssa.V128, 0, use(s.Reg(p.X)), immediate(selectors))
+		return s.define(pshufd, in.Type, 0, use(s.Reg(p.X)), immediate(selectors))
 	}
 	if result, ok := s.shuffleInOne(p.X, p.Y, &p); ok {
 		return result

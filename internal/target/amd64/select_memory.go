@@ -6,8 +6,8 @@ import (
 )
 
 var (
-	vectorLoads  = [...]mach.Opcode{ssa.F32: movss, ssa.F64: movsd, ssa.V128: movups}
-	vectorStores = [...]mach.Opcode{ssa.F32: movssStore, ssa.F64: movsdStore, ssa.V128: movupsStore}
+	vectorLoads  = [...]mach.Opcode{ssa.F32: movss, ssa.F64: movsd, ssa.V128: movups, ssa.V256: movups}
+	vectorStores = [...]mach.Opcode{ssa.F32: movssStore, ssa.F64: movsdStore, ssa.V128: movupsStore, ssa.V256: movupsStore}
 
 	zeroExtends = byLane{movzxb, movzxw, mov, mov}
 	signExtends = byLane{movsxb, movsxw, movsxd}
@@ -40,7 +40,7 @@ func (s *selector) store(in ssa.Inst) {
 	}
 	switch {
 	case !in.Part.IsInt():
-		s.emit(vectorStores[in.Part], 0, s.address(s.Current()), use(s.Reg(value)))
+		s.emit(vectorStores[in.Part], vectorSize(in.Part), s.address(s.Current()), use(s.Reg(value)))
 	case s.updateInPlace(in):
 	default:
 		s.emit(movStore, size, s.address(s.Current()), use(s.Reg(s.Low(value))))

@@ -56,16 +56,16 @@ func (s *selector) vectorOf(t ssa.Type, op mach.Opcode, x mach.VReg, rest ...ope
 }
 
 func (s *selector) vector(op mach.Opcode, x mach.VReg, rest ...operand) mach.VReg {
-	return s.vectorOf(ssa.V128, op, x, rest...)
+	return s.vectorOf(s.VectorType(), op, x, rest...)
 }
 
 func (s *selector) vectorUnary(op mach.Opcode, x operand) mach.VReg {
-	return s.define(op, ssa.V128, 0, x)
+	return s.define(op, s.VectorType(), 0, x)
 }
 
 // vectorOrMem returns v for op's ModRM.rm. Without AVX, 16 bytes of memory must be aligned, as only constants surely are.
 func (s *selector) vectorOrMem(op mach.Opcode, v ssa.Value) operand {
-	size := forms[op].rm().memorySize(0)
+	size := forms[op].rm().memorySize(sizeOf(s.VectorType()))
 	switch in := s.Func.Inst(v); {
 	case size > sizeOf(in.Type) || size == 16 && !s.v3 && in.Op != ssa.OpConst:
 		return use(s.Reg(v))
@@ -95,7 +95,7 @@ func (s *selector) splat(lane ssa.Type, bits uint64) operand {
 	return useAny(s.Any(s.Splat(lane, bits)))
 }
 
-func (s *selector) zeros() mach.VReg { return s.Reg(s.Func.Const(ssa.V128, 0)) }
+func (s *selector) zeros() mach.VReg { return s.Reg(s.Func.Const(s.VectorType(), 0)) }
 
 func (s *selector) complement(x mach.VReg) mach.VReg { return s.vector(pxor, x, s.splat(ssa.I8, 0xFF)) }
 
@@ -148,11 +148,28 @@ func (s *selector) mulLanes(in ssa.Inst) mach.VReg {
 	case extendedBy(ssa.OpVExtendLowU, ssa.OpVExtendHighU):
 		return s.vectorBinary(pmuludq, in)
 	}
+	if s.hasZerosAbove(in.Args[0]) && s.hasZerosAbove(in.Args[1]) {
+		return s.vectorBinary(pmuludq, in)
+	}
 	x, y := s.Reg(in.Args[0]), s.Reg(in.Args[1])
 	highByLow := s.vector(pmuludq, s.shiftBy(psrlq, x, 32), use(y))
 	lowByHigh := s.vector(pmuludq, s.shiftBy(psrlq, y, 32), use(x))
 	upper := s.shiftBy(psllq, s.vector(padd.of(ssa.I64), highByLow, use(lowByHigh)), 32)
 	return s.vector(padd.of(ssa.I64), s.vector(pmuludq, x, use(y)), use(upper))
+}
+
+// hasZerosAbove reports whether each i64 lane of v plainly fits in 32 bits.
+func (s *selector) hasZerosAbove(v ssa.Value) bool {
+	switch in := s.Func.Inst(v); in.Op {
+	case ssa.OpConst:
+		bytes := s.Func.Vectors[in.Imm]
+		return [4]byte(bytes[4:]) == [4]byte{} && [4]byte(bytes[12:]) == [4]byte{}
+	case ssa.OpVAnd:
+		return s.Func.Inst(in.Args[1]).Op == ssa.OpConst && s.hasZerosAbove(in.Args[1])
+	case ssa.OpVLShr:
+		return in.Part == ssa.I64 && s.IsConst(in.Args[1], 32)
+	}
+	return false
 }
 
 // q15Mul mends the one product that overflows, which comes out as the lowest i16.
@@ -176,7 +193,7 @@ func (s *selector) flipAndSubtract(lane ssa.Type, x mach.VReg, mask operand) mac
 }
 
 func (s *selector) popcntLanes(in ssa.Inst) mach.VReg {
-	counts := s.Reg(s.Func.VectorConst(ssa.V128, ssa.Vector{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4}))
+	counts := s.Reg(s.Func.VectorConst(s.VectorType(), ssa.Vector{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4}))
 	x := s.Reg(in.Args[0])
 	countLow := func(x mach.VReg) mach.VReg {
 		return s.vector(pshufb, counts, use(s.vector(pand, x, s.splat(ssa.I8, 0x0F))))
@@ -200,7 +217,7 @@ func (s *selector) addPairs(in ssa.Inst) mach.VReg {
 
 func (s *selector) shiftBy(op vectorShift, x mach.VReg, count uint64) mach.VReg {
 	if s.v3 {
-		return s.define(op.byImm, ssa.V128, 0, use(x), immediate(int64(count)))
+		return s.define(op.byImm, s.VectorType(), 0, use(x), immediate(int64(count)))
 	}
 	return s.vector(op.byImm, x, immediate(int64(count)))
 }

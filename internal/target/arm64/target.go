@@ -10,6 +10,7 @@ import (
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/legalize"
+	"github.com/honejit/hone/internal/ssa"
 )
 
 // The registers that are never allocated. Nor, outside C, is x18, which some systems keep for themselves.
@@ -54,3 +55,19 @@ func (*target) FetchSize() int { return 4 * instSize }
 
 // Lacks implements [codegen.Target].
 func (*target) Lacks() legalize.Lacks { return 0 }
+
+// Vectors implements [codegen.Vectorizing].
+func (*target) Vectors() ssa.VectorUnit { return ssa.VectorUnit{Widest: ssa.V128, Cost: vectorCost} }
+
+// vectorCost counts the instructions that the rules take.
+func vectorCost(op ssa.Op, lane ssa.Type) int {
+	switch {
+	case op == ssa.OpVMul && lane == ssa.I64:
+		return 7
+	case op == ssa.OpVNarrowS, op == ssa.OpVNarrowU, op == ssa.OpVFPseudoMin, op == ssa.OpVFPseudoMax, op == ssa.OpShuffle:
+		return 2
+	case op == ssa.OpVDot:
+		return 3
+	}
+	return 1
+}

@@ -17,21 +17,6 @@ func (t *translator) memoryExtent() ssa.Address {
 	return t.extent(layout.Memory, false, limits, regionMemoryExtent)
 }
 
-// describeMemory tells the optimizer what holds of the memory. All functions say the same, so that they can be inlined.
-func (t *translator) describeMemory() {
-	if len(t.m.Memories) == 0 {
-		return
-	}
-	limits := t.m.Memories[0].Limits
-	t.Func.Memory = ssa.Memory{Region: regionHeap, LeastLength: limits.Min * module.PageSize}
-	if !layout.IsFixed(limits) {
-		t.Func.Memory.LengthRegion, t.Func.Memory.LengthOffset = regionMemoryExtent, layout.ExtentLength
-		if !t.m.IsImported(module.KindMemory, 0) {
-			t.Func.Memory.LengthOffset += layout.Memory
-		}
-	}
-}
-
 func (t *translator) memoryBase() ssa.Value {
 	if !t.unit.portable {
 		return t.Pinned(pinnedMemory)
@@ -45,6 +30,24 @@ func (t *translator) memoryLength() ssa.Value {
 		return t.i64(limits.Min * module.PageSize)
 	}
 	return t.Load(ssa.I64, shifted(t.memoryExtent(), layout.ExtentLength))
+}
+
+// memoryPromise tells the optimizer of the module's memory, if it has one.
+func (t *translator) memoryPromise() ssa.Memory {
+	if len(t.m.Memories) == 0 {
+		return ssa.Memory{}
+	}
+	limits := t.m.Memories[0].Limits
+	m := ssa.Memory{Region: regionHeap, LeastLength: limits.Min * module.PageSize, Context: pinnedContext}
+	switch {
+	case layout.IsFixed(limits):
+	case t.m.IsImported(module.KindMemory, 0):
+		m.LengthRegion, m.LengthOffset = regionMemoryExtent, layout.ExtentLength
+		m.HolderRegion, m.HolderOffset = regionFixed, layout.ImportedMemory
+	default:
+		m.LengthRegion, m.LengthOffset = regionMemoryExtent, layout.Memory+layout.ExtentLength
+	}
+	return m
 }
 
 // checkEnd traps unless index+length, an i32 and an i64, is within the memory.

@@ -99,8 +99,7 @@ func (t *translator) startBare(f *ssa.Func, signature *ssa.Signature) []ssa.Valu
 // start begins a function that stays in one instance, and returns its parameters.
 func (t *translator) start(f *ssa.Func, signature *ssa.Signature) []ssa.Value {
 	params := t.startBare(f, signature)
-	t.context = t.Pinned(pinnedContext)
-	t.describeMemory()
+	t.context, f.Memory = t.Pinned(pinnedContext), t.memoryPromise()
 	return params
 }
 
