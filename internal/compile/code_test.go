@@ -19,17 +19,25 @@ import (
 
 // A comment in testdata of the form
 //
-//	check ARCH FUNCTION [-O2 [--portable]] [KNOB=VALUE...]: PATTERN = COUNT; ...
+//	check TARGETS FUNCTION [-O2 [--portable]] [KNOB=VALUE...]: PATTERN = COUNT; ...
 //
 // says how many of the function's instructions match each pattern. It holds at
-// both levels unless it names one, and on every 64-bit target if ARCH is "any". A pattern
-// of the form #METRIC stands for that metric instead.
-var checkComment = regexp.MustCompile(`(?m)[;/] check (\w+) (\w+)(.*?): (.*?)\r?$`)
+// both levels unless it names one. A pattern of the form #METRIC stands for that
+// metric instead. TARGETS is a list with commas, of the names that [namesOf] gives.
+var checkComment = regexp.MustCompile(`(?m)[;/] check ([\w,+]+) (\w+)(.*?): (.*?)\r?$`)
 
-var platforms = []abi.Platform{
-	{Arch: abi.AMD64}, {Arch: abi.AMD64, Features: abi.X86V3}, {Arch: abi.ARM64},
-	{Arch: abi.RISCV64}, {Arch: abi.RISCV64, Features: abi.Zba | abi.Zbb}, {Arch: abi.Loong64},
-	{Arch: abi.ARM}, {Arch: abi.ARM, Features: abi.ARMDivide},
+var targets = []string{"amd64", "amd64+v3", "arm64", "riscv64", "riscv64+zba+zbb", "loong64", "arm", "arm+idiv"}
+
+// namesOf returns what a check may call a target: its full name, its architecture, or a group that it is in.
+func namesOf(target string, platform abi.Platform) []string {
+	names := []string{target, string(platform.Arch), "any"}
+	if platform.Arch.PointerSize() == 8 {
+		names = append(names, "wide")
+	}
+	if !platform.Portable {
+		names = append(names, "guarded")
+	}
+	return names
 }
 
 func TestMachineCode(t *testing.T) {
@@ -53,7 +61,7 @@ func TestMachineCode(t *testing.T) {
 	}
 }
 
-func optionsFor(t *testing.T, arch string, words []string) (all []compile.Options) {
+func optionsFor(t *testing.T, wanted string, words []string) (all []compile.Options) {
 	levels := []compile.Level{compile.O2, compile.O0}
 	if len(words) > 0 && words[0] == "-O2" {
 		levels, words = levels[:1], words[1:]
@@ -66,17 +74,19 @@ func optionsFor(t *testing.T, arch string, words []string) (all []compile.Option
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, platform := range platforms {
-		wide := platform.Arch.PointerSize() == 8
-		platform.Portable = portable || !wide
+	for _, target := range targets {
+		platform := must(abi.ParseTarget(target))
+		isNamed := func(name string) bool { return slices.Contains(strings.Split(wanted, ","), name) }
+		if !slices.ContainsFunc(namesOf(target, platform), isNamed) {
+			continue
+		}
+		platform.Portable = platform.Portable || portable
 		for _, level := range levels {
-			if arch == "any" && wide || abi.Arch(arch) == platform.Arch {
-				all = append(all, compile.Options{Platform: platform, Level: level, Settings: settings, Verify: true})
-			}
+			all = append(all, compile.Options{Platform: platform, Level: level, Settings: settings, Verify: true})
 		}
 	}
 	if all == nil {
-		t.Fatalf("no target is called %q", arch)
+		t.Fatalf("no target is called %q", wanted)
 	}
 	return all
 }

@@ -38,7 +38,8 @@ func (u mixedUnit) NewTranslator() compile.Translator {
 
 // A worker reuses its storage, so this also finds state that leaks from one function into the next.
 func TestOutputIsTheSameForAnyNumberOfWorkers(t *testing.T) {
-	for _, platform := range platforms {
+	for _, target := range targets {
+		platform := must(abi.ParseTarget(target))
 		platform.Portable = true
 		var first *compile.Image
 		for _, workers := range []int{1, 2, 7} {

@@ -2,8 +2,7 @@
 (module
   (memory (export "memory") 1)
 
-  ;; check any scale -O2: #loops_cloned = 1; #loop_checks_removed = 1
-  ;; check arm scale -O2: #loops_cloned = 1; #loop_checks_removed = 3; #loop_polls_removed = 1
+  ;; check guarded scale -O2: #loops_cloned = 1; #loop_checks_removed = 1
   ;; check any scale -O2 --portable: #loops_cloned = 1; #loop_checks_removed = 3; #loop_polls_removed = 1
   (func $scale (export "scale") (param $n i32) (param $to i32) (param $from i32) (local $i i32) (local $offset i32)
     (block $done (loop $next
@@ -16,7 +15,8 @@
       (br $next))))
 
   ;; Without a profile, the check is thought to save about a sixth of a cycle for each instruction.
-  ;; check any stir -O2 clone-loops.min-per-call-ratio=30: #loops_cloned = 0; #loops_rejected_for_insufficient_benefit = 1
+  ;; check guarded stir -O2 clone-loops.min-per-call-ratio=30: #loops_cloned = 0; #loops_rejected_for_insufficient_benefit = 1
+  ;; check any stir -O2 --portable clone-loops.min-per-call-ratio=300: #loops_cloned = 0; #loops_rejected_for_insufficient_benefit = 1
   ;; check any stir -O2 clone-loops.min-per-call-ratio=0: #loops_cloned = 1
   (func $stir (param $n i32) (param $length i32) (param $x i32) (result i32) (local $i i32)
     (loop $next

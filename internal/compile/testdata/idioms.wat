@@ -45,7 +45,7 @@
     (i64.load (i32.add (local.get $p) (i32.const 8))))
 
   ;; If the sum wraps, the store succeeds and the load traps.
-  ;; check any wrapping -O2: #loads_forwarded = 0
+  ;; check guarded wrapping -O2: #loads_forwarded = 0
   (func $wrapping (param $p i32) (param $x i32) (result i32)
     (i32.store (i32.add (local.get $p) (i32.const 8)) (local.get $x))
     (i32.load offset=8 (local.get $p))))

@@ -5,7 +5,6 @@
   ;; check any max_array -O2: #loops_rotated = 1
   ;; check amd64 max_array -O2 vectorize-loops=false: ^j = 2; maxss .*ptr = 1
   ;; check any max_array -O2 rotate-loops=false: #loops_rotated = 0
-  ;; check arm max_array -O2: #loops_rotated = 1; #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1
   ;; check any max_array -O2 --portable: #loops_cloned = 1; #loop_checks_removed = 2; #loop_polls_removed = 1
   (func $max_array (export "max_array") (param $n i32) (param $x i32) (param $y i32) (local $a f32) (local $b f32)
     (block $done (loop $next
@@ -19,8 +18,11 @@
       (br $next))))
 
   ;; A store may hit part of the word that is loaded, so there is an overlap test.
-  ;; check any broadcast -O2 hoist-addresses=false: #loops_rotated = 1; #loops_cloned = 1; #loads_hoisted_behind_guards = 1; #invariants_hoisted = 0
-  ;; check riscv64 broadcast -O2: #invariants_hoisted = 2
+  ;; check guarded broadcast -O2: #loops_rotated = 1; #loops_cloned = 1; #loads_hoisted_behind_guards = 1; #invariants_hoisted = 0
+  ;; Portable code spends its guards on the bounds checks, and a CPU without indexed addresses hoists the load's address.
+  ;; check any broadcast -O2 --portable: #loops_rotated = 1; #loops_cloned = 1; #loop_checks_removed = 2
+  ;; check riscv64 broadcast -O2: #invariants_hoisted = 7
+  ;; check riscv64 broadcast -O2 hoist-addresses=false: #invariants_hoisted = 3
   (func $broadcast (export "broadcast") (param $n i32) (param $dst i32) (param $src i32) (local $i i32)
     (block $done (loop $next
       (br_if $done (i32.ge_s (local.get $i) (local.get $n)))
@@ -28,7 +30,8 @@
       (local.set $i (i32.add (local.get $i) (i32.const 1)))
       (br $next))))
 
-  ;; check any add_first -O2: #loops_cloned = 1; #loads_hoisted_behind_guards = 1
+  ;; check guarded add_first -O2: #loops_cloned = 1; #loads_hoisted_behind_guards = 1
+  ;; check any add_first -O2 --portable: #loops_rotated = 1; #loops_cloned = 1
   (func $add_first (export "add_first") (param $n i32) (param $dst i32) (param $src i32) (local $i i32) (local $at i32)
     (block $done (loop $next
       (br_if $done (i32.ge_s (local.get $i) (local.get $n)))
