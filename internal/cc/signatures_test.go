@@ -62,7 +62,7 @@ type signatures struct {
 	*rand.Rand
 	text    strings.Builder
 	records int
-	only []cType // if set, the scalars that the record under way may have
+	only    []cType // if set, the scalars that the record under way may have
 }
 
 func randomSignatures(first, count int) string {

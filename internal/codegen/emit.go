@@ -36,6 +36,8 @@ type Emitter struct {
 	code   Code
 	block  *mach.Block // the one being emitted
 
+	copying     bool    // a jump is to be replaced by the code that it leads to
+	tableLabels []Label // by block
 	merges      bool
 	site        ssa.CallSite // that the code being emitted is part of
 	trapLabels  []trapLabels // by CallSite
@@ -74,6 +76,10 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0
 	e.site, e.trapLabels = ssa.NotInlined, dense.Zeroed(e.trapLabels, 1+len(source.InlinedCalls))
 	e.layout.arrange(f)
+	if e.Optimize {
+		e.layout.copyTails(settings, e.Record)
+	}
+	e.tableLabels = dense.Zeroed(e.tableLabels, len(f.Blocks))
 	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
 
 	e.Listing.enter(1)
@@ -111,6 +117,7 @@ func (e *Emitter) emitNodes(alignLoops bool) {
 		}
 		e.Listing.enter(node.weight)
 		e.Bind(Label(n))
+		e.copying = node.copiesTail
 		if edge := n - e.layout.edgeNode(0); edge >= 0 {
 			e.leaveAlong(&e.Func.Edges[edge], next)
 		} else {
@@ -171,7 +178,11 @@ func (e *Emitter) flagsAreLive(i int32) bool {
 
 func (e *Emitter) leaveAlong(edge *mach.Edge, next Label) {
 	e.emitMoves(edge)
-	e.jumpUnless(next, Label(e.layout.nodes[edge.To].forward))
+	if to := e.layout.nodes[edge.To].forward; e.copying {
+		e.emitBlock(to, next)
+	} else {
+		e.jumpUnless(next, Label(to))
+	}
 }
 
 func (e *Emitter) emitMoves(edge *mach.Edge) {
@@ -231,9 +242,11 @@ func (e *Emitter) labelIn(label *Label) Label {
 // TableLabel returns the label of the current switch's table: for each case, the
 // signed 32-bit distance from the table to its code.
 func (e *Emitter) TableLabel() Label {
-	label := e.NewLabel()
-	e.tables = append(e.tables, jumpTable{label, e.block})
-	return label
+	label := &e.tableLabels[e.Func.Edges[e.block.Succs.Start].From] // copies of the switch share it
+	if *label == 0 {
+		e.tables = append(e.tables, jumpTable{e.labelIn(label), e.block})
+	}
+	return *label
 }
 
 // MayFault notes that the instruction appended next traps if it faults.

@@ -24,13 +24,14 @@ type layout struct {
 }
 
 type layoutNode struct {
-	forward int32 // where a jump to it should go
-	rank    int32 // place in queue
-	loop    int32
-	waits   int32 // likely forward links into it from nodes not yet placed
-	weight  float32
-	cold    bool
-	placed  bool
+	forward    int32 // where a jump to it should go
+	rank       int32 // place in queue
+	loop       int32
+	waits      int32 // likely forward links into it from nodes not yet placed
+	weight     float32
+	cold       bool
+	placed     bool
+	copiesTail bool // its jump is replaced by the code that follows
 }
 
 type layoutLoop struct {

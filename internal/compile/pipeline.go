@@ -95,6 +95,8 @@ var (
 	vectorizeLoops     = optional("vectorize-loops", opt.VectorizeLoops, "Put a loop over vectors in front of a scalar one, or of one over narrower vectors")
 	vectorizeAgain     = optional("vectorize-again", opt.VectorizeAgain, "Vectorize the loops that cloning has freed of their checks")
 	hoistAgain         = optional("hoist-again", opt.HoistAgain, "Move out of a loop what cloning has made invariant")
+	lowerSwitches      = optional("lower-switches", opt.LowerSwitches, "Replace a switch with few destinations by tests")
+	shortenChains      = optional("shorten-chains", opt.ShortenChains, "Regroup sums so that the term which is ready last is added last")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
@@ -122,9 +124,9 @@ var pipelines = [...][]*pass{
 		translate, threadDispatch, buildSSA, widenSmallIntegers, inline, inlineRequired, splitAggregates, fold, propagateConstants,
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tabulateSwitches, tidyUp,
-		settleConstancy, inlineRecursion, shareCalls, convertIfs,
+		settleConstancy, inlineRecursion, shareCalls, lowerSwitches, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain,
-		reduceAddresses, mergeCounters, carryLoads,
+		reduceAddresses, mergeCounters, carryLoads, shortenChains,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},

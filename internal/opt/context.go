@@ -38,6 +38,8 @@ type Context struct {
 	carrier    loadCarrier
 	tabulator  tabulator
 	callSharer callSharer
+	chains     chainShortener
+	switches   switchLowerer
 	hoister    hoister
 	reducer    addressReducer
 	copier     regionCopier

@@ -26,7 +26,7 @@ const maxEmptyBlocks = 4
 //
 // If only the function's entry still reaches the switch, it merely resumes a
 // suspended call. State 0, the start, is then tested first, and the switch is
-// cold. The time is linear.
+// cold. So are the ways that suspend the call in turn. The time is linear.
 func ThreadDispatch(c *Context) {
 	f, d := c.Func, &c.dispatch
 	d.f, d.surveyed = f, false
@@ -44,6 +44,7 @@ func ThreadDispatch(c *Context) {
 		}
 		if preds := f.Block(b).Preds; len(preds) == 1 && f.Edge(preds[0]).From == ssa.Entry {
 			d.testStartFirst(preds[0])
+			d.coolUnwinding()
 		}
 	}
 }
@@ -156,4 +157,18 @@ func (d *dispatchThreader) testStartFirst(e ssa.Edge) {
 	block.Insts = append(block.Insts[:0], state, branch)
 	f.AddEdge(test, start.To, nil)
 	f.Block(d.dispatch).Cold = true
+}
+
+// coolUnwinding marks as cold the blocks that return a constant at once if a call's result is not zero.
+func (d *dispatchThreader) coolUnwinding() {
+	f := d.f
+	for b := range ssa.Block(len(f.Blocks)) {
+		if len(f.Block(b).Succs) != 2 {
+			continue
+		}
+		branch, to := f.Inst(f.Terminator(b)), f.Block(f.Edge(f.Block(b).Succs[0]).To)
+		if branch.Op == ssa.OpBranch && f.Inst(branch.Args[0]).Op == ssa.OpResult && f.Inst(to.Insts[0]).Op == ssa.OpReturn {
+			to.Cold = true
+		}
+	}
 }

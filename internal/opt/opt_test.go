@@ -21,6 +21,8 @@ var passes = map[string]func(*opt.Context){
 	"inline-again":         opt.InlineAgain,
 	"inline-required":      opt.InlineRequired,
 	"fold-again":           opt.FoldAgain,
+	"lower-switches":       opt.LowerSwitches,
+	"shorten-chains":       opt.ShortenChains,
 	"convert-ifs":          opt.ConvertIfs,
 	"reduce-addresses":     opt.ReduceAddresses,
 	"hoist-invariants":     opt.HoistInvariants,

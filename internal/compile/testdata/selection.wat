@@ -43,11 +43,27 @@
       (br_if $again (local.tee $n (i32.sub (local.get $n) (i32.const 1))))))
 
   ;; The mask shows that the index is within the table.
-  ;; check amd64 masked_switch -O2: ^jmp r = 1; ^cmp = 0
+  ;; check amd64 masked_switch -O2 lower-switches=false: ^jmp r = 1; ^cmp = 0
   (func $masked_switch (param $n i32) (result i32)
     (block (block (block (block (br_table 0 1 2 3 0 (i32.and (local.get $n) (i32.const 3))))
       (return (i32.const 7))) (return (i32.const 11))) (return (i32.const 13)))
     (i32.const 17))
+
+  ;; Each handler ends in a copy of it.
+  ;; check amd64 interpret -O2: ^jmp r = 8
+  ;; check amd64 interpret -O2 emit.dispatch-tail-limit=0: ^jmp r = 1
+  (func $interpret (param $pc i32) (result i32) (local $x i32)
+    (loop $next
+      (block (block (block (block (block (block (block (block
+        (br_table 0 1 2 3 4 5 6 7 (i32.load8_u (local.tee $pc (i32.add (local.get $pc) (i32.const 1))))))
+        (local.set $x (i32.add (local.get $x) (i32.const 1))) (br $next))
+        (local.set $x (i32.mul (local.get $x) (i32.const 7))) (br $next))
+        (local.set $x (i32.clz (local.get $x))) (br $next))
+        (local.set $x (i32.ctz (local.get $x))) (br $next))
+        (local.set $x (i32.load (local.get $x))) (br $next))
+        (i32.store (local.get $x) (local.get $pc)) (br $next))
+        (local.set $pc (local.get $x)) (br $next)))
+    (local.get $x))
 
   ;; check amd64 divide_by_ten -O2: div = 0; ^imul = 1
   (func $divide_by_ten (param $n i32) (result i32) (i32.div_u (local.get $n) (i32.const 10))))

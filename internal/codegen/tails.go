@@ -1,0 +1,83 @@
+package codegen
+
+import (
+	"github.com/honejit/hone/internal/codegen/mach"
+	"github.com/honejit/hone/internal/tuning"
+)
+
+// An interpreter's handlers all end by jumping to the code that fetches and dispatches the next instruction. If each has
+// a copy of that instead, a jump is saved, and the CPU can predict each handler's successor apart. Copying after
+// allocation needs no repair: the same registers hold the same values. A short way to a return is copied likewise.
+
+var (
+	dispatchTailLimit = tuning.NewNumber("emit.dispatch-tail-limit", 14, "instructions that may be copied in place of a jump to a switch")
+	returnTailLimit   = tuning.NewNumber("emit.return-tail-limit", 3, "instructions that may be copied in place of a likely jump to a return")
+
+	tailsCopied = tuning.NewMetric("tails_copied", "jumps replaced by a copy of the code that they led to")
+)
+
+const (
+	leastDispatchWays = 8   // of a switch that is worth copying
+	likelyReturn      = 0.1 // the weight of a jump to a return that is
+)
+
+// copyTails marks the nodes that are to end in a copy of what they jump to, and takes their weight from the originals.
+func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
+	dispatchLimit, returnLimit := dispatchTailLimit.Value(settings), returnTailLimit.Value(settings)
+	for i, n := range l.order {
+		node := &l.nodes[n]
+		to, jumps := l.jumpFrom(n)
+		if !jumps || node.cold || i+1 < len(l.order) && l.order[i+1] == to {
+			continue
+		}
+		last, size := l.tailAt(to, max(dispatchLimit, returnLimit))
+		if last == nil {
+			continue
+		}
+		ways := last.Succs.Len()
+		if ways >= leastDispatchWays && size <= dispatchLimit && l.f.Blocks[to].Loop != 0 || ways == 0 && size <= returnLimit && node.weight >= likelyReturn {
+			node.copiesTail = true
+			record.Count(tailsCopied)
+			for ; jumps; to, jumps = l.jumpFrom(to) {
+				l.nodes[to].weight = max(l.nodes[to].weight-node.weight, 0)
+			}
+		}
+	}
+}
+
+// jumpFrom returns where a node goes, if it ends in a plain jump.
+func (l *layout) jumpFrom(n int32) (to int32, jumps bool) {
+	f, e := l.f, n-l.edgeNode(0)
+	if e < 0 {
+		block := &f.Blocks[n]
+		if !endsInJump(f, block) || f.Insts[block.Insts.End-1].Traits&mach.Explicit != 0 {
+			return 0, false
+		}
+		e = block.Succs.Start
+	}
+	return l.nodes[f.Edges[e].To].forward, true
+}
+
+// tailAt follows jumps from block b, and returns the block that ends them and the size of all. It returns nil past a limit, or at a call.
+func (l *layout) tailAt(b int32, limit int) (last *mach.Block, size int) {
+	f := l.f
+	for jumps := true; jumps; b, jumps = l.jumpFrom(b) {
+		last = &f.Blocks[b]
+		if size += last.Insts.Len() + last.Moves.Len() + entryMoves(f, last).Len(); size > limit {
+			return nil, 0
+		}
+		for _, in := range mach.Of(f.Insts, last.Insts) {
+			if in.Traits&mach.Calls != 0 || len(f.Texts) > 0 {
+				return nil, 0
+			}
+		}
+		if endsInJump(f, last) {
+			if _, plain := l.jumpFrom(b); !plain {
+				return nil, 0
+			}
+			size += f.Edges[last.Succs.Start].Moves.Len() - 1
+			limit-- // so that a cycle of empty blocks ends too
+		}
+	}
+	return last, size
+}
