@@ -29,7 +29,7 @@ const maxEmptyBlocks = 4
 // cold. So are the ways that suspend the call in turn. The time is linear.
 func ThreadDispatch(c *Context) {
 	f, d := c.Func, &c.dispatch
-	d.f, d.surveyed = f, false
+	d.f, d.surveyed, d.closesLoop = f, false, false
 	for b := range ssa.Block(len(f.Blocks)) {
 		if !d.match(b) {
 			continue
@@ -45,6 +45,7 @@ func ThreadDispatch(c *Context) {
 		if preds := f.Block(b).Preds; len(preds) == 1 && f.Edge(preds[0]).From == ssa.Entry {
 			d.testStartFirst(preds[0])
 			d.coolUnwinding()
+			d.untangleLoops(c)
 		}
 	}
 }
@@ -52,9 +53,10 @@ func ThreadDispatch(c *Context) {
 type dispatchThreader struct {
 	f *ssa.Func
 
-	surveyed bool
-	ranks    []int32 // by Block
-	escapes  dense.Bits
+	surveyed   bool
+	closesLoop bool    // some edge that was threaded may
+	ranks      []int32 // by Block
+	escapes    dense.Bits
 
 	dispatch ssa.Block
 	state    ssa.Inst  // the OpGetVar that it switches on
@@ -134,7 +136,8 @@ func (d *dispatchThreader) thread(e ssa.Edge, state uint64) bool {
 		return false
 	}
 	f.Redirect(e, onward.To)
-	if d.poll != ssa.NoValue && !d.goesForward(from, onward.To) {
+	back := !d.goesForward(from, onward.To)
+	if d.closesLoop = d.closesLoop || back; back && d.poll != ssa.NoValue {
 		middle := f.SplitEdge(e)
 		block := f.Block(middle)
 		block.Insts = append(block.Insts[:0], f.NewValue(*f.Inst(d.poll), middle, f.Pos[d.poll]), block.Insts[0])

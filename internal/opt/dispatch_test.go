@@ -25,7 +25,7 @@ func stateMachine(seed uint64) *ssa.Func {
 	for i := range 2 + random.IntN(8) {
 		states, cases = append(states, ssa.Destination{Block: f.NewBlock()}), append(cases, uint32(i+1))
 	}
-	b.Set(state, b.Binary(ssa.OpAnd, b.Load(ssa.I32, at), number(1)))
+	b.Set(state, b.Binary(ssa.OpAnd, b.Load(ssa.I32, at), number(3)))
 	b.Set(fuel, number(50))
 	b.Jump(dispatch)
 	b.SetBlock(dispatch)
@@ -44,6 +44,9 @@ func stateMachine(seed uint64) *ssa.Func {
 		next := ssa.Destination{Block: f.NewBlock()}
 		b.Branch(b.Get(fuel), next, states[0])
 		b.SetBlock(next.Block)
+		if seed%8 != 0 { // a value that another block uses keeps a loop from being copied
+			hash = b.Load(ssa.I32, at)
+		}
 		if random.IntN(6) == 0 {
 			b.Set(state, b.Binary(ssa.OpURem, hash, number(len(cases))))
 		} else {
@@ -77,5 +80,8 @@ func TestThreadedStateMachinesRunAlike(t *testing.T) {
 	}
 	if changed < 200 {
 		t.Errorf("only %d machines were threaded", changed)
+	}
+	if n := metric(t, c.Record, "loops_untangled"); n < 30 {
+		t.Errorf("only %d loops were untangled", n)
 	}
 }

@@ -129,6 +129,9 @@ func (p *folder) foldLoad(v ssa.Value) ssa.Value {
 		version = p.memory.lastChange(p.f, p.aliases, &in)
 		if stored := p.forward(p.memory.writes[version].store, &in); stored != ssa.NoValue {
 			p.record.Count(loadsForwarded)
+			if mayTrapAlone(p.f, p.f.Inst(p.memory.writes[version].store), &in) {
+				p.insert(in)
+			}
 			return stored
 		}
 		if joined := p.splitLoad(p.memory.writes[version].store, &in); joined != ssa.NoValue {
@@ -173,11 +176,15 @@ func (p *folder) covering(store, load *ssa.Inst) (skipped int64, ok bool) {
 	if skipped, ok = contains(store, load); ok || store.Args[0] != load.Args[0] || !inMemory(store) || !inMemory(load) {
 		return skipped, ok
 	}
-	// The addresses agree modulo 2^32. The load's is the higher, and traps, only if its offset alone is past the other.
 	distance, known := analysis.Distance(f, store, load)
-	skipped = int64(distance)
-	return skipped, known && skipped <= int64(store.Part.Size()-load.Part.Size()) &&
-		(!load.MayTrap() || int64(load.Offset()) <= int64(store.Offset())+skipped)
+	return int64(distance), known && int64(distance) <= int64(store.Part.Size()-load.Part.Size())
+}
+
+// mayTrapAlone reports whether a load must stay although a store covers it. Their addresses
+// agree modulo 2^32, so the load's can be the higher only if its offset alone is past the store's address.
+func mayTrapAlone(f *ssa.Func, store, load *ssa.Inst) bool {
+	distance, _ := analysis.Distance(f, store, load)
+	return load.MayTrap() && int64(load.Offset()) > int64(store.Offset())+int64(distance)
 }
 
 // splitLoad returns an i64 that is loaded in halves, or NoValue unless one of them has just been stored.

@@ -44,8 +44,8 @@
     (i32.store offset=12 (local.get $p) (local.get $y))
     (i64.load (i32.add (local.get $p) (i32.const 8))))
 
-  ;; If the sum wraps, the store succeeds and the load traps.
-  ;; check guarded wrapping -O2: #loads_forwarded = 0
+  ;; If the sum wraps, the store succeeds and the load traps. So the load stays, although its value is known.
+  ;; check amd64 wrapping -O2: #loads_forwarded = 1; ^mov \w+, dword ptr = 1
   (func $wrapping (param $p i32) (param $x i32) (result i32)
     (i32.store (i32.add (local.get $p) (i32.const 8)) (local.get $x))
     (i32.load offset=8 (local.get $p))))
