@@ -90,6 +90,24 @@ func TestBacktraceOfCodeCompiledOnDemand(t *testing.T) {
 	})
 }
 
+// The loop is counted with one target, and then meets the other in its continuation.
+func TestContinuationTestsForTheUsualTarget(t *testing.T) {
+	e := env{t, &wasm.Options{Verify: true, Settings: []string{"tiers.threshold=2000", "tiers.background=false"}}}
+	e.returns(9*1000+2*1000, e.instantiate(`
+		(type $t (func (param i32) (result i32))) (table funcref (elem $one $two))
+		(func $one (type $t) (i32.add (local.get 0) (i32.const 1)))
+		(func $two (type $t) (i32.add (local.get 0) (i32.const 2)))
+		(func (export "run") (result i32) (local $i i32) (local $sum i32)
+			(loop
+				(local.set $sum (call_indirect (type $t) (local.get $sum) (i32.ge_u (local.get $i) (i32.const 9000))))
+				(local.set $i (i32.add (local.get $i) (i32.const 1)))
+				(loop
+					(local.set $sum (call_indirect (type $t) (local.get $sum) (i32.ge_u (local.get $i) (i32.const 9000))))
+					(br_if 0 (i32.rem_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 100))))
+				(br_if 0 (i32.lt_u (local.get $i) (i32.const 10000))))
+			(local.get $sum))`), "run")
+}
+
 func TestFunctionThatIsNeverCalledIsValidated(t *testing.T) {
 	if _, err := wasm.Compile(t.Context(), []byte(`(func (result i32))`), nil); err == nil {
 		t.Error("an invalid module compiled")

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/honejit/hone/internal/codegen"
+	"github.com/honejit/hone/internal/profile"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -28,3 +29,6 @@ func (c *Compiler) CompileRewritten(symbol ssa.Symbol, rewrite func(*ssa.Func)) 
 	defer func() { c.w.rewrite = nil }()
 	return c.Compile(symbol)
 }
+
+// ApplyCounts lets a rewrite optimize the function by its counts, before it changes the graph. Blocks keep their numbers.
+func (c *Compiler) ApplyCounts(counts *profile.Counts) { c.w.applyCounts(counts, false) }

@@ -138,8 +138,8 @@ func (l *lazyCode) counts(symbol ssa.Symbol) *profile.Counts {
 func (l *lazyCode) compileContinuation(symbol ssa.Symbol, header ssa.Block) (uint64, error) {
 	c := l.tiers.continuing.Get().(*rewritingCompiler)
 	defer l.tiers.continuing.Put(c)
-	code, err := c.compile(symbol, func(f *ssa.Func) {
-		profile.Apply(f, l.counts(symbol))
+	code, err := c.compile(symbol, func(*ssa.Func) {
+		c.ApplyCounts(l.counts(symbol))
 		c.rewriter.Continuation(symbol, header)
 	})
 	if err != nil {
