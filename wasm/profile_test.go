@@ -18,6 +18,7 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/honejit/hone/internal/testenv"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -128,6 +129,7 @@ func TestProfileSeesAnyInstruction(t *testing.T) {
 	if !samplesCPUTime {
 		t.Skip("samples fall on polls here")
 	}
+	testenv.SkipIfEmulated(t) // which delivers signals only at branches
 	for _, e := range []env{{t, nil}, {t, &wasm.Options{Portable: true}}} {
 		instance := e.spinner()
 		e.hasShare(e.profile(func() { e.spin(instance, runStraight, 0) }), "run straight", 0.7, 1.01)

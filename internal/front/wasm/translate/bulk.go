@@ -109,11 +109,19 @@ func (t *translator) shortLength(length ssa.Value) uint64 {
 	return 0
 }
 
+// wholeRange returns the address of a short range that is to be written whole or not at all.
+func (t *translator) wholeRange(index ssa.Value, length uint64) ssa.Address {
+	if t.unit.tearsStores {
+		t.checkEnd(index, t.i64(length))
+	}
+	return t.heap(index, 0, length)
+}
+
 func (t *translator) memoryCopy(*rule) {
 	args := t.popN(3)
 	if n := t.shortLength(args[2]); n > 0 {
 		p := covering(int32(n))
-		t.copyPieces(t.heap(args[0], 0, n), t.heap(args[1], 0, n), &p)
+		t.copyPieces(t.wholeRange(args[0], n), t.heap(args[1], 0, n), &p)
 		return
 	}
 	t.Call(t.unit.copier, &bulkSignature, args, nil)
@@ -123,7 +131,7 @@ func (t *translator) memoryFill(*rule) {
 	args := t.popN(3)
 	if n := t.shortLength(args[2]); n > 0 {
 		p := covering(int32(n))
-		t.storePieces(t.heap(args[0], 0, n), &p, t.repeated(args[1], &p))
+		t.storePieces(t.wholeRange(args[0], n), &p, t.repeated(args[1], &p))
 		return
 	}
 	t.Call(t.unit.filler, &bulkSignature, args, nil)

@@ -31,11 +31,12 @@ type Unit struct {
 	Declarations *validate.Context
 	Binary       []byte // what Module was decoded from, if the unit came from Read
 
-	portable   bool
-	pointer    ssa.Type
-	validated  bool            // all bodies have been
-	signatures []ssa.Signature // by type index
-	helpers    []helper        // by symbol, less the number of the module's functions
+	portable    bool
+	pointer     ssa.Type
+	tearsStores bool            // a store that faults at a guard page may have written its first bytes
+	validated   bool            // all bodies have been
+	signatures  []ssa.Signature // by type index
+	helpers     []helper        // by symbol, less the number of the module's functions
 
 	entrySignature ssa.Signature
 
@@ -77,6 +78,7 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 	u := &Unit{Module: m, Layout: layout.New(m), Declarations: declarations, portable: platform.Portable}
 	u.pointer = ssa.IntOfSize(platform.Arch.PointerSize())
 	u.entrySignature.Params = []ssa.Type{u.pointer, u.pointer, u.pointer}
+	u.tearsStores = !platform.Portable && platform.Arch == abi.ARM64
 	u.signatures = make([]ssa.Signature, len(m.Types))
 	for i, t := range m.Types {
 		u.signatures[i] = ssa.Signature{Params: irTypes(t.Params), Results: irTypes(t.Results)}
