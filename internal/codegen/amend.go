@@ -8,8 +8,9 @@ import (
 // A target may fold an instruction into an earlier one of the same size, rather than append it.
 
 var (
-	mergeKnob   = tuning.NewSwitch("emit.merge", true, "On arm64, make one instruction of two accesses, or of an access and the step of its pointer")
-	mergeMetric = tuning.NewMetric("instructions_merged", "instructions that were folded into an earlier one as they were emitted")
+	// MergeKnob is what [Selector.Merges] and [Emitter.Merges] should be in optimized code.
+	MergeKnob   = tuning.NewSwitch("merge-accesses", true, "On arm64, make one instruction of two accesses, or of an access and the step of its pointer")
+	mergeMetric = tuning.NewMetric("instructions_merged", "instructions that were folded into another by merge-accesses")
 )
 
 // Mark is the place of an instruction that has been emitted.
@@ -26,9 +27,6 @@ func (e *Emitter) Mark() Mark {
 	}
 	return m
 }
-
-// Merges reports whether instructions should be merged.
-func (e *Emitter) Merges() bool { return e.merges }
 
 // RunsStraightFrom reports whether there is no label, branch or padding between an instruction and the end of the code.
 func (e *Emitter) RunsStraightFrom(m Mark) bool { return m.Offset >= e.straight }

@@ -27,8 +27,8 @@ type Emitter struct {
 	// Listing, if it is set, receives a line for every instruction.
 	Listing *Listing
 	Record  *tuning.Record
-	// Optimize says that the code may be improved as it is emitted.
-	Optimize bool
+	// Merges allows instructions to be folded into earlier ones, or to share them.
+	Merges bool
 
 	source *ssa.Func
 	target Target
@@ -36,9 +36,8 @@ type Emitter struct {
 	code   Code
 	block  *mach.Block // the one being emitted
 
-	copying     bool    // a jump is to be replaced by the code that it leads to
-	tableLabels []Label // by block
-	merges      bool
+	copying     bool         // a jump is to be replaced by the code that it leads to
+	tableLabels []Label      // by block
 	site        ssa.CallSite // that the code being emitted is part of
 	trapLabels  []trapLabels // by CallSite
 	constLabels []Label      // by index into Func.Consts
@@ -70,7 +69,6 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 		Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0],
 		Frames: e.code.Frames[:0], Inlined: e.code.Inlined[:0], Unwind: e.code.Unwind[:0],
 	}
-	e.merges = e.Optimize && mergeKnob.On(settings)
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
 	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0

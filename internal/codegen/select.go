@@ -27,6 +27,8 @@ type Selector struct {
 	Func   *ssa.Func
 	Out    *mach.Func
 	Record *tuning.Record
+	// Merges allows pairs of accesses.
+	Merges bool
 
 	target Target
 	loops  *analysis.Loops

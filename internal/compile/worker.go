@@ -162,6 +162,7 @@ func (w *worker) estimateWeights() error {
 }
 
 func (w *worker) selectInstructions() error {
+	w.selector.Merges = w.options.Level == O2 && codegen.MergeKnob.On(w.options.Settings)
 	return w.selector.Select(&w.ir, w.context.Loops(), w.target, &w.machine, &w.record)
 }
 
@@ -176,7 +177,7 @@ func (w *worker) allocateLocally() error {
 }
 
 func (w *worker) emitCode() (err error) {
-	w.emitter.Record, w.emitter.Optimize = &w.record, w.options.Level == O2
+	w.emitter.Record, w.emitter.Merges = &w.record, w.selector.Merges
 	w.code, err = w.emitter.Emit(&w.ir, &w.machine, w.target, w.options.Settings)
 	if w.debug = nil; err == nil && w.ir.Debug != nil {
 		w.debug = codegen.Describe(&w.selector, &w.emitter)

@@ -70,6 +70,9 @@ func (g idioms) body() string {
 		fmt.Sprintf("(%[1]s)x << %d | (%[1]s)y >> %d", t, count, bits-count),
 		fmt.Sprintf("%s & 1ul << %d ? (mix(&y, 1), 1) : 2", x, count),
 		x + " < 0 ? -y : x",
+		fmt.Sprintf("%s * %#xul + %d", x, mask|g.run(bits)&1, g.IntN(1<<25)>>g.IntN(16)-g.IntN(1<<18)),
+		fmt.Sprintf("%s * %#xul", x, uint64(1<<count|1<<g.IntN(bits))),
+		fmt.Sprintf("(WIDE(x, %s) %c WIDE(y, %s)) >> %d", y, "+-"[g.IntN(2)], x, 64-g.IntN(2)*count),
 	}
 	if i := g.IntN(len(shapes) + 3); i < len(shapes) {
 		return "return " + shapes[i] + ";"

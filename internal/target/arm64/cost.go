@@ -30,7 +30,7 @@ var (
 	integerClasses = []class{
 		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags},
 		{"ccmp", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags | codegen.TestsFlags},
-		{"cs*", 1, codegen.IntUnit, 1.0 / 3, codegen.TestsFlags},
+		{"cs* adc sbc", 1, codegen.IntUnit, 1.0 / 3, codegen.TestsFlags},
 		{"movk", 1, codegen.IntUnit, 1.0 / 3, codegen.Updates},
 		{"?mulh", 5, codegen.MultiplyUnit, 4, 0},
 		{"*mul* madd msub", 3, codegen.MultiplyUnit, 2, 0},

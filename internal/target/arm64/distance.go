@@ -94,7 +94,7 @@ func (t *target) AppendBranch(code []byte, kind codegen.BranchKind, size, distan
 		code = appendNear(code, in.as(in.form().other), r, size)
 		return t.AppendBranch(code, pack(jump.plain(), 0), size-instSize, distance-instSize)
 	case opcode(in.Op) == jump:
-		return appendInst(appendFar(code, adr.of(ssa.I64), x16, distance), br.plain(), x16)
+		return appendFarJump(code, distance)
 	default:
 		return appendFar(code, in, r, distance)
 	}
@@ -112,6 +112,10 @@ func appendNear(code []byte, in inst, r mach.Reg, distance int) []byte {
 func appendFar(code []byte, in inst, r mach.Reg, distance int) []byte {
 	code = appendDistance(code, distance)
 	return appendInst(code, in.as(in.form().other).by(sxtw, 0), r, x16, x17)
+}
+
+func appendFarJump(code []byte, distance int) []byte {
+	return appendInst(appendFar(code, adr.of(ssa.I64), x16, distance), br.plain(), x16)
 }
 
 // appendDistance leaves its own address in x16, and a distance in w17.
@@ -141,6 +145,11 @@ func PatchCall(code []byte, distance int) bool {
 		appendNear(code[:0], bl.plain(), mach.NoReg, distance)
 	}
 	return reaches
+}
+
+// Veneer implements [codegen.ShortCaller].
+func (*target) Veneer() codegen.Veneer {
+	return codegen.Veneer{Call: RefCall, Reach: instSize<<(jumpReach-1) - instSize, Bytes: appendFarJump(nil, 0), Kind: refFarAddress}
 }
 
 // FullText returns the instructions that a line of a listing stands for, which are several if it has grown.

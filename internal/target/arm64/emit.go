@@ -33,7 +33,7 @@ func (e *emitter) encode(in inst, regs []mach.Reg) {
 
 // noteEffects forgets what an instruction makes untrue.
 func (e *emitter) noteEffects(in inst, regs []mach.Reg) {
-	if e.Merges() {
+	if e.Merges {
 		e.window.observe(in, regs)
 	}
 	if opcode(in.Op) == blr || len(regs) > 0 && e.held.involves(regs[0]) {
@@ -56,7 +56,7 @@ func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
 		f.expand(e, inst(*in), regs)
 	case f.reach != 0:
 		e.refer(inst(*in), regs[0], e.TrapLabel(in.Trap))
-	case e.Merges():
+	case e.Merges:
 		e.emitMerged(inst(*in), regs[:])
 	default:
 		e.emit(inst(*in), regs[:]...)

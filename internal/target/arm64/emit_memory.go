@@ -68,6 +68,32 @@ func (e *emitter) accessAnywhere(a *access, in inst, regs registerList) {
 	}
 }
 
+// accessPair is accessAnywhere for two registers, which come first.
+func (e *emitter) accessPair(a *access, in inst, regs registerList) {
+	base, offset := regs[2], in.Imm
+	if base == sp {
+		base, offset = e.inArea(codegen.Area(in.Origin), offset)
+	}
+	if regs[3] != mach.NoReg {
+		e.holdSum(in, base, regs[3])
+		base = x16
+	}
+	if !a.pairReaches(offset) {
+		e.addConstant(x16, base, offset)
+		base, offset = x16, 0
+	}
+	if in.Traits&mach.MayFault != 0 {
+		e.MayFault()
+	}
+	pair := a.in(a.paired).with(offset)
+	e.emit(pair, regs[0], regs[1], base)
+	e.noteEffects(pair, regs[1:2])
+}
+
+func (a *access) pairReaches(offset int64) bool {
+	return offset%int64(a.size) == 0 && fixed.FitsSigned(offset/int64(a.size), 7)
+}
+
 // holdSum puts a base plus an index in x16, unless that has them.
 func (e *emitter) holdSum(in inst, base, index mach.Reg) {
 	sum := heldAddress{e.Block(), base, index, in.modifier(), in.Disp, reference{}}

@@ -114,6 +114,8 @@ var (
 	unsignedMul = multiplierForms("umull", "umaddl", "umsubl", 0x9BA00000, longMul, gp64.at(ra))
 	smulh       = row("smulh", 0x9B407C00, threeRegs.only(8))
 	umulh       = row("umulh", 0x9BC07C00, threeRegs.only(8))
+	adc         = row("adc", 0x1A000000, threeRegs)
+	sbc         = row("sbc", 0x5A000000, threeRegs)
 	udiv        = row("udiv", 0x1AC00800, threeRegs)
 	sdiv        = row("sdiv", 0x1AC00C00, threeRegs)
 	rbit        = row("rbit", 0x5AC00000, twoRegs)

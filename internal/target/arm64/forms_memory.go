@@ -13,8 +13,10 @@ type access struct {
 	paired opcode
 	// anywhere is the pseudo-instruction that takes any offset, and an index as well. Without a base it goes to Symbol.
 	anywhere opcode
-	size     uint8
-	stores   bool
+	// anywherePaired is the same for two registers.
+	anywherePaired opcode
+	size           uint8
+	stores         bool
 }
 
 // accessForms takes the bits of the unscaled form, and of the paired one.
@@ -34,7 +36,8 @@ func accessForms(name string, bits, pairBits uint32, size uint8, data syntax) *a
 		}
 	}
 	if pairBits != 0 {
-		a.paired = row(name[:2]+"p"+name[3:], pairBits, sized.of(first, data.at(ra), openBase, pairOffset))
+		a.paired = row(name[:2]+"p"+name[3:], pairBits, sized.of(first, data.at(ra), openBase, pairOffset)).having(forms[a.scaled].effects)
+		a.anywherePaired = pseudo(name, func(e *emitter, in inst, regs registerList) { e.accessPair(a, in, regs) })
 	}
 	a.anywhere = pseudo(name, func(e *emitter, in inst, regs registerList) { e.accessAnywhere(a, in, regs) })
 	return a

@@ -256,3 +256,19 @@ func TestCallsReach128MiB(t *testing.T) {
 		}
 	}
 }
+
+func TestFarCallsGoThroughVeneers(t *testing.T) {
+	var encoding target
+	functions := []codegen.Code{
+		{Bytes: make([]byte, instSize), Align: 16, Relocs: []codegen.Reloc{{Symbol: 2, Kind: RefCall}}},
+		{Bytes: make([]byte, 1<<27), Align: 16}, {Align: 16},
+	}
+	if err := codegen.AddVeneers(functions, &encoding); err != nil {
+		t.Fatal(err)
+	}
+	code, left := functions[0].Bytes, functions[0].Relocs
+	if len(left) != 1 || left[0].Symbol != 2 || !encoding.Patch(code[left[0].Offset:], left[0].Kind, 1<<27+28) {
+		t.Fatalf("the references are %v", left)
+	}
+	LLVM.Check(t, []codegen.Line{{Text: "bl #4; adr x16, #0; movz w17, #28; movk w17, #0x800, lsl #16; add x16, x16, w17, sxtw; br x16", Bytes: code}})
+}

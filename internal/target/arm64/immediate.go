@@ -9,6 +9,9 @@ import (
 // fitsArithmetic reports whether add and sub can hold n: 12 bits, which may be shifted left by 12.
 func fitsArithmetic(n int64) bool { return n&^0xFFF == 0 || n&^0xFFF000 == 0 }
 
+// fitsTwice reports whether n takes two immediates of add, or of sub.
+func fitsTwice(n int64) bool { return -1<<24 < n && n < 1<<24 && !fitsArithmetic(max(n, -n)) }
+
 // logicalBits returns the fields N, immr and imms for a mask of so many bytes. It has
 // them if it repeats an element of 2 to 64 bits that is a rotated run of ones.
 func logicalBits(mask uint64, size uint8) (fields uint32, ok bool) {

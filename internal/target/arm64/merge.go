@@ -8,7 +8,8 @@ import (
 	"github.com/honejit/hone/internal/codegen/mach"
 )
 
-// Once registers are known, an instruction may fold into one shortly before it:
+// Selection pairs the accesses that it can see. Once registers and the frame are
+// known, more instructions may fold into one shortly before them, spills above all:
 //
 //	ldr x1, [x0, #8]         ldp x1, x2, [x0, #8]
 //	ldr x2, [x0, #16]
@@ -29,6 +30,13 @@ type transfer struct {
 	faults     bool
 }
 
+func (t transfer) written() mach.Reg {
+	if t.stores {
+		return mach.NoReg
+	}
+	return t.data
+}
+
 // recentTransfer is a transfer that has been emitted, and what has happened since.
 type recentTransfer struct {
 	transfer
@@ -45,11 +53,19 @@ type recentCompare struct {
 	reads mach.RegSet
 }
 
+// recentStep is an addition of a constant to a register, in place.
+type recentStep struct {
+	mark    codegen.Mark
+	pointer mach.Reg
+	by      int64
+}
+
 // window is what the emitter remembers of the last instructions.
 type window struct {
 	transfers [4]recentTransfer
 	next      uint8
 	compare   recentCompare
+	step      recentStep
 }
 
 // observe notes an instruction that follows all in the window.
@@ -75,14 +91,14 @@ func (w *window) observe(in inst, regs []mach.Reg) {
 
 // transferAt emits a transfer whose offset fits the instruction in.
 func (e *emitter) transferAt(t transfer, in inst) {
-	if e.Merges() && e.mergePair(t) {
+	if e.Merges && (e.mergePair(t) || e.mergeIntoStep(t)) {
 		return
 	}
 	if t.faults {
 		e.MayFault()
 	}
 	mark := e.Mark()
-	if e.emit(in, t.data, t.base); e.Merges() && t.data != t.base {
+	if e.emit(in, t.data, t.base); e.Merges && t.data != t.base {
 		w := &e.window
 		w.transfers[w.next], w.next = recentTransfer{transfer: t, mark: mark}, (w.next+1)%uint8(len(w.transfers))
 	}
@@ -97,14 +113,11 @@ func (e *emitter) mergePair(t transfer) bool {
 		return false
 	}
 	first := e.window.transfers[i]
-	low, high, written := first.transfer, t, t.data
+	low, high := first.transfer, t
 	if high.offset < low.offset {
 		low, high = high, low
 	}
-	if t.stores {
-		written = mach.NoReg
-	}
-	e.replace(first.mark, written, t.in(t.paired).with(low.offset), low.data, high.data, t.base)
+	e.replace(first.mark, t.written(), t.in(t.paired).with(low.offset), low.data, high.data, t.base)
 	e.window.transfers[i] = recentTransfer{}
 	e.noteEffects(t.in(t.scaled), []mach.Reg{t.data, t.base})
 	return true
@@ -116,7 +129,7 @@ func (first *recentTransfer) pairsWith(t transfer) bool {
 		first.offset != t.offset-size && first.offset != t.offset+size {
 		return false
 	}
-	if t.offset%size != 0 || !fixed.FitsSigned(min(first.offset, t.offset)/size, 7) {
+	if !t.pairReaches(min(first.offset, t.offset)) {
 		return false
 	}
 	if t.stores {
@@ -127,9 +140,6 @@ func (first *recentTransfer) pairsWith(t transfer) bool {
 
 // mergeStep folds pointer += step into the last access through that pointer.
 func (e *emitter) mergeStep(pointer mach.Reg, step int64) bool {
-	if pointer == sp || !fixed.FitsSigned(step, 9) {
-		return false
-	}
 	for i := range e.window.transfers {
 		t := &e.window.transfers[i]
 		if t.access == nil || t.base != pointer || t.named.Has(pointer) || t.offset != 0 && t.offset != step || !e.RunsStraightFrom(t.mark) {
@@ -146,6 +156,23 @@ func (e *emitter) mergeStep(pointer mach.Reg, step int64) bool {
 	return false
 }
 
+// mergeIntoStep folds an access into the step of its pointer, if that is the last instruction.
+func (e *emitter) mergeIntoStep(t transfer) bool {
+	step := e.window.step
+	if step.by == 0 || step.pointer != t.base || t.data == t.base || t.faults || t.offset != 0 && t.offset != -step.by ||
+		step.mark.Offset != e.Mark().Offset-instSize || !e.RunsStraightFrom(step.mark) {
+		return false
+	}
+	op := t.before
+	if t.offset != 0 {
+		op = t.after
+	}
+	e.replace(step.mark, t.written(), t.in(op).with(step.by), t.data, t.base)
+	e.window.step = recentStep{}
+	e.noteEffects(t.in(t.scaled), []mach.Reg{t.data, t.base})
+	return true
+}
+
 // replace puts another instruction at a mark. It writes one more register, or NoReg.
 func (e *emitter) replace(mark codegen.Mark, written mach.Reg, in inst, regs ...mach.Reg) {
 	if e.Listing != nil {
@@ -155,11 +182,27 @@ func (e *emitter) replace(mark codegen.Mark, written mach.Reg, in inst, regs ...
 	e.NoteMerged(mark, written)
 }
 
+// stepOf returns what an instruction adds to a register in place, if an access could, and otherwise 0.
+func stepOf(in inst, regs []mach.Reg) int64 {
+	op, by := opcode(in.Op), in.Imm
+	if op == sub.imm {
+		by = -by
+	}
+	if op != add.imm && op != sub.imm || in.Size != wordSize || regs[0] != regs[1] || regs[0] == sp || !fixed.FitsSigned(by, 9) {
+		return 0
+	}
+	return by
+}
+
 // emitMerged is emit for an instruction that selection chose. It also leaves out a compare whose result the flags have.
 func (e *emitter) emitMerged(in inst, regs []mach.Reg) {
-	switch op := opcode(in.Op); {
-	case in.Size == wordSize && regs[0] == regs[1] && (op == add.imm && e.mergeStep(regs[0], in.Imm) || op == sub.imm && e.mergeStep(regs[0], -in.Imm)):
+	switch by := stepOf(in, regs); {
+	case by != 0 && e.mergeStep(regs[0], by):
 		e.noteEffects(in, regs)
+	case by != 0:
+		step := recentStep{e.Mark(), regs[0], by}
+		e.emit(in, regs...)
+		e.window.step = step
 	case in.form().effects&(codegen.SetsFlags|codegen.TestsFlags) == codegen.SetsFlags:
 		compare := recentCompare{encode(in, regs), e.Mark(), mach.SetOf(regs...)}
 		if last := e.window.compare; last.word == compare.word && e.RunsStraightFrom(last.mark) {

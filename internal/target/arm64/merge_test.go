@@ -15,6 +15,7 @@ func TestMerging(t *testing.T) {
 		{"x: i64 = load.i64 [p + 16]; y: i64 = load.i64 [p + 8]" + sum, "ldp x, x, [x, #8]; add x, x, x"},
 		{"x: i64 = load_signed.i32 [p]; y: i64 = load_signed.i32 [p + 4]" + sum, "ldpsw x, x, [x]; add x, x, x"},
 		{"store.i64 [p], q !no_trap; store.i64 [p + 8], i64 0 !no_trap; return p", "stp x, xzr, [x]"},
+		{"store.i32 [p], i32 1 !no_trap; store.i32 [p + 4], i32 2 !no_trap; return p", "movz w, #2; movz w, #1; stp w, w, [x]"},
 		{"store.i64 [p], q; r: i64 = add p, 8; return r", "str x, [x], #8"},
 		{"store.i64 [p - 8], q; r: i64 = add p, -8; return r", "str x, [x, #-8]!"},
 		{"c: i32 = cmp slt, p, q; x: i64 = select c, p, q; y: i64 = select c, q, 0" + sum, "cmp x, x; csel x, x, x, lt; csel x, x, xzr, lt; add x, x, x"},

@@ -2,6 +2,7 @@ package arm64
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -44,10 +45,12 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 				return s.compute(t, op.add, first, second, s.reg(in.Args[1-i]))
 			}
 			if condition, ok := s.truth(in.Args[i]); ok {
-				other := s.reg(in.Args[1-i])
-				return s.define(t, csinc.of(t).when(s.test(condition).Negated()), other, other)
+				return s.addTruth(t, in.Args[1-i], condition)
 			}
 		}
+	}
+	if n, ok := s.SignedConst(y); ok && fitsTwice(n) && !s.HoistsConstants() {
+		return s.addTwice(t, x, n)
 	}
 	if s.foldsBetter(x, y) {
 		x, y = y, x
@@ -56,14 +59,25 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 	return s.define(t, op, first, second)
 }
 
+// addTwice adds a constant in two parts, which takes no more than to load it first.
+func (s *selector) addTwice(t ssa.Type, x ssa.Value, n int64) mach.VReg {
+	op := add.imm
+	if n < 0 {
+		op, n = sub.imm, -n
+	}
+	return s.define(t, op.of(t).with(n&0xFFF), s.define(t, op.of(t).with(n&^0xFFF), s.reg(x)))
+}
+
 func (s *selector) sub(in ssa.Inst) mach.VReg {
 	t, x, y := in.Type, in.Args[0], in.Args[1]
 	if product, ok := s.product(y); ok {
 		op, first, second := s.factors(product)
 		return s.compute(t, op.sub, first, second, s.regOrZero(x))
 	}
-	if condition, ok := s.truth(y); ok && s.IsConst(x, 0) {
-		return s.define(t, csetm.of(t).when(s.test(condition)))
+	if condition, ok := s.truth(y); ok {
+		if result, ok := s.subtractTruth(t, x, condition); ok {
+			return result
+		}
 	}
 	if s.IsConst(x, 0) {
 		o := s.shifted(y, asr)
@@ -73,28 +87,32 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 	return s.define(t, op, first, second)
 }
 
-// truth returns the comparison whose 0 or 1 is v, if that is private.
-func (s *selector) truth(v ssa.Value) (ssa.Value, bool) {
-	if in, ok := s.Private(v, ssa.OpZExt); ok {
-		v = in.Args[0]
-	}
-	_, ok := s.Private(v, ssa.OpCmp)
-	return v, ok
-}
-
 // product returns the instruction of v, if it is a private one that needs the multiplier.
 func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
 	in, ok := s.Private(v, ssa.OpMul)
 	return in, ok && armbase.ShiftAndAdd(s.Func, in.Args[1]) == 0
 }
 
+// mul shifts and adds where two instructions do, since a product of 64 bits holds the multiplier for three cycles.
 func (s *selector) mul(in ssa.Inst) mach.VReg {
-	if count := armbase.ShiftAndAdd(s.Func, in.Args[1]); count != 0 {
-		factor := s.reg(in.Args[0])
-		return s.define(in.Type, add.shifted.of(in.Type).by(lsl, count), factor, factor)
+	t, x := in.Type, in.Args[0]
+	n, isConstant := s.Func.IntConst(in.Args[1])
+	twos, isWide := int64(bits.TrailingZeros64(n)), s.half(x, ssa.OpSExt) == ssa.NoValue && !s.HoistsConstants()
+	switch {
+	case !isConstant:
+	case bits.OnesCount64(n) == 2 && (twos == 0 || isWide):
+		factor := s.reg(x)
+		odd := s.define(t, add.shifted.of(t).by(lsl, int64(bits.Len64(n))-1-twos), factor, factor)
+		if twos == 0 {
+			return odd
+		}
+		return s.define(t, shifts[lsl].byImm.of(t).with(twos), odd)
+	case n > 1 && n&(n+1) == 0 && n != t.Mask() && isWide:
+		factor := s.reg(x)
+		return s.compute(t, sub.shifted, s.define(t, shifts[lsl].byImm.of(t).with(int64(bits.Len64(n))), factor), factor)
 	}
 	op, first, second := s.factors(in)
-	return s.compute(in.Type, op.mul, first, second)
+	return s.compute(t, op.mul, first, second)
 }
 
 // factors returns the forms for a product, and its registers. Multiplying 32 bits is much quicker than 64.

@@ -55,35 +55,79 @@ func (s *selector) pointedTo(pointer ssa.Value) address {
 	return address{base: s.Reg(pointer)}
 }
 
+// terms is the parts of an address, as values.
+type terms struct {
+	base, index ssa.Value
+	offset      int64
+	stepped     bool // the base is the next value of a counter, and must not be taken apart
+}
+
+func (s *selector) termsOf(access ssa.Value) terms {
+	in := s.Func.Inst(access)
+	t := terms{index: in.Args[1]}
+	t.base, t.offset = s.withoutConstant(in.Args[0], int64(in.Offset()))
+	if n, ok := s.Func.IntConst(t.index); ok {
+		t.index, t.offset = ssa.NoValue, t.offset+int64(n)
+	}
+	if next, by, ok := s.Stepped(t.base); ok && (t.index == ssa.NoValue || t.offset != 0) && fixed.FitsSigned(t.offset-by, 9) {
+		t.base, t.offset, t.stepped = next, t.offset-by, true
+	}
+	return t
+}
+
 // address returns the operand with which a makes the access v.
-func (s *selector) address(a *access, v ssa.Value) (at address) {
-	source := *s.Func.Inst(v)
-	base, index, offset := source.Args[0], source.Args[1], int64(source.Offset())
-	base, offset = s.withoutConstant(base, offset)
-	if sum := s.Func.Inst(base); index == ssa.NoValue && sum.Op == ssa.OpAdd && offset == 0 {
-		if base, index = sum.Args[0], sum.Args[1]; s.foldsBetter(base, index) {
-			base, index = index, base
+func (s *selector) address(a *access, v ssa.Value) address {
+	t := s.termsOf(v)
+	if sum := s.Func.Inst(t.base); t.index == ssa.NoValue && sum.Op == ssa.OpAdd && t.offset == 0 && !t.stepped {
+		if t.base, t.index = sum.Args[0], sum.Args[1]; s.foldsBetter(t.base, t.index) {
+			t.base, t.index = t.index, t.base
+		}
+		if n, ok := s.SignedConst(t.index); ok {
+			t.index, t.offset = ssa.NoValue, n
 		}
 	}
-	if n, ok := s.Func.IntConst(index); ok {
-		index, offset = ssa.NoValue, offset+int64(n)
+	if t.index == ssa.NoValue && s.foldsSymbol(t.base, t.offset, a.size) {
+		return s.flagged(address{inst: inst{Symbol: s.Func.Inst(t.base).Symbol(), Imm: t.offset}}, v)
 	}
-	if index == ssa.NoValue && s.foldsSymbol(base, offset, a.size) {
-		at.Symbol = s.Func.Inst(base).Symbol()
-	} else {
-		at = s.pointedTo(base)
-	}
-	if index != ssa.NoValue {
-		o := s.index(index, a.in(a.scaled).log2Size())
+	return s.flagged(s.sumOf(a, t), v)
+}
+
+func (s *selector) sumOf(a *access, t terms) address {
+	at := s.pointedTo(t.base)
+	if at.Imm += t.offset; t.index != ssa.NoValue {
+		o := s.index(t.index, a.in(a.scaled).log2Size())
 		at.inst, at.index = at.by(o.modifier, o.count), s.reg(o.value)
 	}
-	if source.Flags&ssa.FlagVolatile != 0 {
+	return at
+}
+
+// flagged notes in an operand whether an access may fault, or is volatile.
+func (s *selector) flagged(at address, access ssa.Value) address {
+	in := s.Func.Inst(access)
+	if in.Flags&ssa.FlagVolatile != 0 {
 		at.Cond = volatile
 	}
-	if at.Imm += offset; source.MayTrap() {
+	if in.MayTrap() {
 		at.Traits |= mach.MayFault
 	}
 	return at
+}
+
+// isBeside reports whether a can make a pair of the current access and another.
+func (s *selector) isBeside(a *access, v ssa.Value) bool {
+	own, other := s.termsOf(s.Current()), s.termsOf(v)
+	low := min(own.offset, other.offset)
+	return own.base == other.base && own.index == other.index && max(own.offset, other.offset)-low == int64(a.size) && a.pairReaches(low)
+}
+
+// pair adds one instruction for the current access and another, given the operands for their data.
+func (s *selector) pair(a *access, v ssa.Value, own, other mach.Operand) {
+	t := s.termsOf(s.Current())
+	if beside := s.termsOf(v); beside.offset < t.offset {
+		t, own, other = beside, other, own
+	}
+	at := s.flagged(s.sumOf(a, t), v)
+	s.EmitReading(mach.Inst(at.of(a).as(a.anywherePaired)), []mach.Operand{own.As(codegen.Named), other.As(codegen.Named)}, at.base, at.index)
 }
 
 // withoutConstant moves the constant of a pointer, if it is a sum with a small one, into the offset.
@@ -125,6 +169,16 @@ func (s *selector) load(in ssa.Inst) mach.VReg {
 	case in.Op == ssa.OpLoadSigned:
 		a = signedLoads64[a.size]
 	}
+	if partner, second := s.Twin(); partner != ssa.NoValue {
+		first := s.Temp(in.Type)
+		s.pair(a, partner, mach.Operand{VReg: first, Mode: mach.Def}, mach.Operand{VReg: second, Mode: mach.Def})
+		return first
+	}
+	if a.paired != 0 {
+		if result, ok := s.PairLoad(func(v ssa.Value) bool { return s.isBeside(a, v) }); ok {
+			return result
+		}
+	}
 	return s.loadBy(a, in.Type, s.Current())
 }
 
@@ -141,14 +195,48 @@ func (s *selector) loadLane(v ssa.Value, lane ssa.Type) (mach.VReg, bool) {
 	return s.loadBy(vectorLoads[lane.Size()], ssa.V128, v), true
 }
 
-func (s *selector) store(in ssa.Inst) {
-	value, size := *s.Func.Inst(in.Args[2]), in.Part.Size()
-	a, data := storeOf(in.Part), in.Args[2]
-	switch {
+// stored returns the forms for a store, and the value whose register they take.
+func (s *selector) stored(store ssa.Value) (*access, ssa.Value) {
+	in := *s.Func.Inst(store)
+	switch value, size := *s.Func.Inst(in.Args[2]), in.Part.Size(); {
 	case value.Op == ssa.OpConst && value.Type.IsFloat():
-		a, data = stores[size], s.Func.Const(ssa.I64, value.Imm)
+		return stores[size], s.Func.Const(ssa.I64, value.Imm)
 	case value.Op == ssa.OpExtractLane && value.Imm == 0 && value.Part.Size() >= size:
-		a, data = vectorStores[size], value.Args[0]
+		return vectorStores[size], value.Args[0]
+	}
+	return storeOf(in.Part), in.Args[2]
+}
+
+// clearsByPair selects the current store as two zero words, if it is of a zero vector.
+func (s *selector) clearsByPair(data ssa.Value) bool {
+	in, value, words := s.Func.Inst(s.Current()), s.Func.Inst(data), stores[wordSize]
+	if in.Part != ssa.V128 || value.Op != ssa.OpConst || s.Func.Vectors[value.Imm] != (ssa.Vector{}) || in.MayTrap() || in.Flags&ssa.FlagVolatile != 0 {
+		return false
+	}
+	t := s.termsOf(s.Current())
+	if t.index != ssa.NoValue || !words.pairReaches(t.offset) || s.HoistsConstants() {
+		return false
+	}
+	at := s.sumOf(words, t)
+	s.emit(at.of(words).as(words.anywherePaired), s.Physical(zr), s.Physical(zr), at.base)
+	return true
+}
+
+func (s *selector) store(ssa.Inst) {
+	a, data := s.stored(s.Current())
+	if s.clearsByPair(data) {
+		return
+	}
+	if a.paired != 0 {
+		var earlier ssa.Value
+		if partner, ok := s.PairStore(func(v ssa.Value) bool {
+			forms, value := s.stored(v)
+			earlier = value
+			return forms == a && s.isBeside(a, v)
+		}); ok {
+			s.pair(a, partner, mach.Operand{VReg: s.regOrZero(data)}, mach.Operand{VReg: s.regOrZero(earlier)})
+			return
+		}
 	}
 	s.storeAt(a, s.regOrZero(data), s.address(a, s.Current()))
 }
