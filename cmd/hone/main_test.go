@@ -34,6 +34,13 @@ func TestLinkingScripts(t *testing.T) {
 	runScripts(t, "testdata/link")
 }
 
+// TestCrossScripts runs the scripts that build programs for AArch64, and emulate them.
+func TestCrossScripts(t *testing.T) {
+	testenv.Tool(t, "aarch64-linux-gnu-gcc")
+	testenv.Tool(t, "qemu-aarch64")
+	runScripts(t, "testdata/cross")
+}
+
 func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,

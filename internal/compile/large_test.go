@@ -77,7 +77,7 @@ test:
     odd: i32 = and left, 1
     branch odd, body !weight=0.99, latch !weight=0.01
 body:
-`+strings.Repeat("    store.i64 [far + 0x12345679], i64 0x123456789abcdef1 !volatile\n", 64_000)+`
+`+strings.Repeat("    store.i64 [far + 0x12345679], i64 0x123456789abcdef1 !volatile\n", 96_000)+`
     jump latch
 latch:
     next: i32 = sub left, 1

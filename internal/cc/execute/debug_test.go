@@ -42,7 +42,7 @@ func questionsIn(text string, optimized bool) (questions []question) {
 
 func interrogate(t *testing.T, program string, questions []question) {
 	const separator = "<<next>>"
-	commands := []string{"starti"}
+	var commands []string
 	for _, q := range questions {
 		commands = append(commands, "echo "+separator, q.command)
 	}
@@ -62,25 +62,24 @@ func sourcesIn(t *testing.T, pattern string) []string {
 }
 
 // TestDebugger asks gdb the questions in our programs, built directly and by way of assembly text.
-func TestDebugger(t *testing.T) {
-	needToolchain(t)
+func TestDebugger(t *testing.T) { eachTarget(t, answersQuestions) }
+
+func answersQuestions(t *testing.T, on target) {
 	for _, source := range sourcesIn(t, "testdata/debug/*.c") {
 		for _, way := range []string{"-O0", "-O2", "-O2 -S"} {
 			t.Run(filepath.Base(source)+way, func(t *testing.T) {
 				t.Parallel()
 				args := append(strings.Fields(way), "-g", source)
 				if slices.Contains(args, "-S") {
-					text := filepath.Join(t.TempDir(), "text.s")
-					if err := hone(t.Context(), append(args, "-w", "-o", text)...); err != nil {
-						t.Fatal(err)
-					}
-					args = []string{text}
+					args = []string{on.hone.assembly(t, args...)}
 				}
-				program, err := compiler(hone).link(t, args...)
+				program, err := on.hone.link(t, args...)
 				if err != nil {
 					t.Fatal(err)
 				}
-				interrogate(t, program, questionsIn(readFile(t, source), way != "-O0"))
+				interrogate(t, program, slices.DeleteFunc(questionsIn(readFile(t, source), way != "-O0"), func(q question) bool {
+					return q.command == "print mine" && strings.HasPrefix(on.triple, "aarch64") // thread-local variables have no location there
+				}))
 				verifyDWARF(t, program)
 			})
 		}
@@ -128,11 +127,11 @@ func loaded(t *testing.T, path string) (contents []byte) {
 	return contents
 }
 
-func checkSameCode(t *testing.T, source string) {
+func checkSameCode(t *testing.T, on target, source string) {
 	for _, level := range levels {
 		build := func(debug string) string {
 			object := filepath.Join(t.TempDir(), "object.o")
-			if err := hone(t.Context(), append(directedOptions("x86_64", readFile(t, source)), "-w", "-c", level, debug, source, "-o", object)...); err != nil {
+			if err := on.hone(t.Context(), append(directedOptions(on.triple, readFile(t, source)), "-w", "-c", level, debug, source, "-o", object)...); err != nil {
 				t.Fatal(err)
 			}
 			return object
@@ -146,8 +145,9 @@ func checkSameCode(t *testing.T, source string) {
 }
 
 // TestDebugInformationChangesNoCode also has LLVM check the information.
-func TestDebugInformationChangesNoCode(t *testing.T) {
-	needToolchain(t)
+func TestDebugInformationChangesNoCode(t *testing.T) { eachTarget(t, changesNoCode) }
+
+func changesNoCode(t *testing.T, on target) {
 	sources := sourcesIn(t, "testdata/*/*.c")
 	for seed := range uint64(10) {
 		sources = append(sources, writeSource(t, randomDebuggee(seed)))
@@ -155,7 +155,22 @@ func TestDebugInformationChangesNoCode(t *testing.T) {
 	for _, source := range sources {
 		t.Run(filepath.Base(source), func(t *testing.T) {
 			t.Parallel()
-			checkSameCode(t, source)
+			checkSameCode(t, on, source)
 		})
 	}
+}
+
+// TestUnwindingAtEveryInstruction checks the call frame information, prologues and epilogues included.
+func TestUnwindingAtEveryInstruction(t *testing.T) {
+	eachTarget(t, func(t *testing.T, on target) {
+		for _, flags := range [][]string{{"-O0"}, {"-O2"}, {"-O2", "-fno-omit-frame-pointer", "-DASSEMBLY"}} {
+			program, err := on.hone.link(t, append(flags, "testdata/unwind/frames.c")...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if output := gdb(t, program, "source testdata/unwind/step.py"); !strings.Contains(output, "all frames are right") {
+				t.Errorf("%v:\n%s", flags, output[max(len(output)-1000, 0):])
+			}
+		}
+	})
 }

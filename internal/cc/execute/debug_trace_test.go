@@ -2,22 +2,46 @@ package execute_test
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/honejit/hone/internal/testenv"
 )
 
-// gdb runs a program under gdb, and returns what that printed.
+// gdb stops a program at its first instruction, gives gdb some commands, and returns what that printed.
 func gdb(t *testing.T, program string, commands ...string) string {
 	t.Helper()
-	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-solib-add off", program}
+	debugger, start := "gdb", "starti"
+	if line := testenv.Emulator(t, program); line != nil {
+		debugger, start = "gdb-multiarch", "target remote "+serve(t, line, program)
+	}
+	args := []string{"-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex", "set auto-solib-add off", program, "-ex", start}
 	for _, command := range commands {
 		args = append(args, "-ex", command)
 	}
-	return testenv.Pipe(t, "", "gdb", args...)
+	return testenv.Pipe(t, "", debugger, args...)
+}
+
+// serve starts a program in an emulator, and returns the socket on which that waits for a debugger.
+func serve(t *testing.T, emulator []string, program string) string {
+	socket := filepath.Join(filepath.Dir(program), "s")
+	command := exec.CommandContext(t.Context(), emulator[0], append(emulator[1:], "-g", socket, program)...)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = command.Wait() }) // it is killed if gdb left it running
+	for start := time.Now(); time.Since(start) < runLimit; time.Sleep(20 * time.Millisecond) {
+		if _, err := os.Stat(socket); err == nil {
+			break
+		}
+	}
+	return socket
 }
 
 // sighting is what gdb showed of one frame at one stop.
@@ -76,22 +100,23 @@ const leastShown = 0.15
 
 // TestDebuggerShowsNoWrongValue checks that all that gdb shows in a frame at -O2 was true,
 // all at once, at some visit of that line at -O0. That in turn is checked against gcc's.
-func TestDebuggerShowsNoWrongValue(t *testing.T) {
-	gcc := needToolchain(t)
+func TestDebuggerShowsNoWrongValue(t *testing.T) { eachTarget(t, showsNoWrongValue) }
+
+func showsNoWrongValue(t *testing.T, on target) {
 	first := testenv.Count(t, "HONE_DEBUG_SEED", 0)
 	for seed := range testenv.Count(t, "HONE_DEBUG_PROGRAMS", 3) {
 		t.Run(strconv.Itoa(first+seed), func(t *testing.T) {
 			t.Parallel()
 			text := randomDebuggee(uint64(first + seed))
 			source, lines := writeSource(t, text), strings.Split("\n"+text, "\n")
-			reference, plain := gcc.trace(t, "-O0", source), compiler(hone).trace(t, "-O0", source)
+			reference, plain := on.gcc.trace(t, "-O0", source), on.hone.trace(t, "-O0", source)
 			byLine := groupByLine(reference)
 			common := slices.DeleteFunc(slices.Clone(plain), func(s sighting) bool { return byLine[s.line] == nil }) // gcc drops "x = x"
 			if shown := checkSightings(t, "-O0", common, byLine, lines); shown != 1 {
 				t.Errorf("-O0 shows only %.1f%% of the values", 100*shown)
 			}
 			registers := fmt.Sprint("allocate.registers=", (first+seed)%2*4) // every other program spills
-			if shown := checkSightings(t, "-O2", compiler(hone).trace(t, "-O2", "--set", registers, source), groupByLine(plain), lines); shown < leastShown {
+			if shown := checkSightings(t, "-O2", on.hone.trace(t, "-O2", "--set", registers, source), groupByLine(plain), lines); shown < leastShown {
 				t.Errorf("-O2 shows only %.0f%% of the values", 100*shown)
 			}
 			if t.Failed() {

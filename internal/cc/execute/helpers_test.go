@@ -79,6 +79,16 @@ func (c compiler) link(t *testing.T, args ...string) (string, error) {
 	return program, c(t.Context(), slices.Concat([]string{"-w", "-o", program}, args, []string{"-lm"})...)
 }
 
+// assembly compiles to text, and returns its path.
+func (c compiler) assembly(t *testing.T, args ...string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "text.s")
+	if err := c.with("-w", "-S", "-o", path)(t.Context(), args...); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 // run runs a program in its own folder, and returns its standard output.
 func run(t *testing.T, program string, limit time.Duration) (string, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)

@@ -16,9 +16,9 @@ func programs(t *testing.T, on target) {
 			t.Parallel()
 			args := append([]string{source}, directedOptions(on.triple, readFile(t, source))...)
 			want := on.gcc.output(t, args...)
-			for _, level := range levels {
-				if diff := cmp.Diff(want, on.hone.output(t, append(args, level)...)); diff != "" {
-					t.Errorf("%s (-gcc +hone):\n%s", level, diff)
+			for way, args := range map[string][]string{"-O0": args, "-O2": append([]string{"-O2"}, args...), "-S": {on.hone.with("-O2").assembly(t, args...)}} {
+				if diff := cmp.Diff(want, on.hone.output(t, args...)); diff != "" {
+					t.Errorf("%s (-gcc +hone):\n%s", way, diff)
 				}
 			}
 		})

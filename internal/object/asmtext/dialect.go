@@ -14,6 +14,7 @@ type dialect struct {
 	// The compiler's instructions stand between these directives, and inline assembly does not.
 	enter, leave string
 	stackPointer string
+	padding      string // takes a number of bytes
 	// reserved matches the names that an instruction would not take for that of a symbol.
 	reserved func() *regexp.Regexp
 	// text returns the instructions that a line of a listing stands for.
@@ -21,8 +22,8 @@ type dialect struct {
 }
 
 var dialects = map[abi.Arch]*dialect{
-	abi.AMD64: {".intel_syntax noprefix", ".att_syntax prefix", "rsp", intelWords, func(line *codegen.Line) string { return line.Text }},
-	abi.ARM64: {"", "", "sp", armWords, arm64.FullText},
+	abi.AMD64: {".intel_syntax noprefix", ".att_syntax prefix", "rsp", ".nops %d", intelWords, func(line *codegen.Line) string { return line.Text }},
+	abi.ARM64: {"", "", "sp", ".rept %d / 4; nop; .endr", armWords, arm64.FullText},
 }
 
 var intelWords = sync.OnceValue(func() *regexp.Regexp {

@@ -26,7 +26,7 @@ func (w *writer) function(symbol *object.Symbol) {
 		case line.Kind == codegen.LabelLine:
 			w.label(nameOf(line.Label))
 		case line.Kind == codegen.PaddingLine:
-			w.directive(".nops %d", len(line.Bytes))
+			w.directive(w.padding, len(line.Bytes))
 		case line.Verbatim:
 			w.copies++
 			w.verbatim(w.leave, strings.ReplaceAll(line.Text, codegen.UniqueNumber, strconv.Itoa(w.copies)), w.enter)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/front/c/headers"
 	"github.com/honejit/hone/internal/testenv"
 )
 
@@ -70,11 +72,17 @@ func TestLibraryAgreesWithGCC(t *testing.T) {
 }
 
 func TestPredefinedAgreeWithGCC(t *testing.T) {
+	for _, arch := range []abi.Arch{abi.AMD64, abi.ARM64} {
+		t.Run(string(arch), func(t *testing.T) { checkPredefined(t, arch) })
+	}
+}
+
+func checkPredefined(t *testing.T, arch abi.Arch) {
 	theirs := map[string]string{}
-	for line := range strings.Lines(gcc(t, "", "-dM", "-std=gnu17")) {
+	for line := range strings.Lines(testenv.Pipe(t, "", headers.Triple(arch)+"-gcc", "-E", "-dM", "-std=gnu17", "-")) {
 		theirs[strings.Fields(line)[1]] = line
 	}
-	p := New("", "", Config{})
+	p := New("", "", Config{Arch: arch})
 	p.Skip()
 	for line := range strings.Lines(string(p.Macros())) {
 		name := strings.Fields(line)[1]

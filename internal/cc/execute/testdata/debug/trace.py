@@ -44,7 +44,6 @@ class Stop(gdb.Breakpoint):
         return False
 
 
-gdb.execute("starti")
 for address in {row.pc for row in gdb.lookup_global_symbol("main").symtab.linetable() if row.line}:
     Stop(f"*{address}", internal=True)
 gdb.execute("continue")

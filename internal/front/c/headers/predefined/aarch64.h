@@ -1,4 +1,4 @@
-/* What is predefined for AArch64. Only some of NEON has intrinsics, so it is never announced. */
+/* What is predefined for AArch64. NEON has no intrinsics, so it is never announced. */
 
 #define __aarch64__ 1
 #define __AARCH64EL__ 1
