@@ -14,10 +14,10 @@ func programs(t *testing.T, on target) {
 	for _, source := range sourcesIn(t, "testdata/programs/*.c") {
 		t.Run(filepath.Base(source), func(t *testing.T) {
 			t.Parallel()
-			args := append([]string{source}, directedOptions(on.triple, readFile(t, source))...)
-			want := on.gcc.output(t, args...)
-			for way, args := range map[string][]string{"-O0": args, "-O2": append([]string{"-O2"}, args...), "-S": {on.hone.with("-O2").assembly(t, args...)}} {
-				if diff := cmp.Diff(want, on.hone.output(t, args...)); diff != "" {
+			flags := directedOptions(on.triple, readFile(t, source))
+			want, text := on.gcc.output(t, append([]string{source}, flags...)...), on.hone.with(flags...).assembly(t, "-O2", source)
+			for way, args := range map[string][]string{"-O0": {source}, "-O2": {"-O2", source}, "-S": {text}} {
+				if diff := cmp.Diff(want, on.hone.output(t, append(args, flags...)...)); diff != "" {
 					t.Errorf("%s (-gcc +hone):\n%s", way, diff)
 				}
 			}
