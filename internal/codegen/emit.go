@@ -27,8 +27,8 @@ type Emitter struct {
 	// Listing, if it is set, receives a line for every instruction.
 	Listing *Listing
 	Record  *tuning.Record
-	// Merges allows instructions to be folded into earlier ones, or to share them.
-	Merges bool
+	// Optimize says that the code may be improved as it is emitted, and Merges that instructions may be folded into earlier ones.
+	Optimize, Merges bool
 
 	source *ssa.Func
 	target Target

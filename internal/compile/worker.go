@@ -177,7 +177,7 @@ func (w *worker) allocateLocally() error {
 }
 
 func (w *worker) emitCode() (err error) {
-	w.emitter.Record, w.emitter.Merges = &w.record, w.selector.Merges
+	w.emitter.Record, w.emitter.Optimize, w.emitter.Merges = &w.record, w.options.Level == O2, w.selector.Merges
 	w.code, err = w.emitter.Emit(&w.ir, &w.machine, w.target, w.options.Settings)
 	if w.debug = nil; err == nil && w.ir.Debug != nil {
 		w.debug = codegen.Describe(&w.selector, &w.emitter)

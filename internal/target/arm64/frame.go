@@ -130,7 +130,7 @@ func (e *emitter) epilogue(inst, registerList) {
 		e.emit(ret.plain())
 		return
 	}
-	if len(e.saved) > 1 && e.Merges && e.sharesExit() {
+	if len(e.saved) > 1 && e.Optimize && e.sharesExit() {
 		return
 	}
 	e.BeginEpilogue()
