@@ -86,6 +86,7 @@ var (
 	tabulateSwitches   = modular(optional("tabulate-switches", opt.TabulateSwitches, "Replace a switch that only chooses constants by a look-up"))
 	shareCalls         = modular(optional("share-calls", opt.ShareCalls, "Share calls of const and pure functions, and move them out of loops"))
 	inlineRecursion    = modular(optional("inline-recursion", opt.InlineRecursion, "Inline a small function into itself"))
+	unrollSearches     = optional("unroll-searches", opt.UnrollSearches, "Let a tiny searching loop test its counter once in four iterations")
 	hoistInvariants    = optional("hoist-invariants", opt.HoistInvariants, "Move what is the same in every iteration in front of the loop")
 	unrollLoops        = optional("unroll-loops", opt.UnrollLoops, "Replace a loop of a few iterations by a copy of each")
 	splitUnrolled      = optional("split-unrolled", opt.SplitUnrolled, "Split the slots whose indexes unrolling has made constant")
@@ -126,7 +127,7 @@ var pipelines = [...][]*pass{
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tabulateSwitches, tidyUp,
 		settleConstancy, inlineRecursion, shareCalls, lowerSwitches, convertIfs,
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain,
-		reduceAddresses, mergeCounters, carryLoads, shortenChains,
+		reduceAddresses, mergeCounters, carryLoads, shortenChains, unrollSearches,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},

@@ -40,6 +40,7 @@ type Context struct {
 	callSharer callSharer
 	chains     chainShortener
 	switches   switchLowerer
+	searches   searchUnroller
 	hoister    hoister
 	reducer    addressReducer
 	copier     regionCopier

@@ -13,8 +13,10 @@ var (
 	exitTestsMoved = tuning.NewMetric("exit_tests_rewritten", "loops that now test another counter, so that the one they tested can go")
 )
 
-// pageSize is the least that is left unmapped at address 0.
-const pageSize = 4096
+const (
+	pageSize     = 4096 // the least that is left unmapped at address 0
+	maxStepDelay = 64   // instructions
+)
 
 // MergeCounters lets an inner loop do with fewer counters. Two that start and step
 // alike become one, and one that only counts the iterations leaves that to another.
@@ -41,6 +43,9 @@ func MergeCounters(c *Context) {
 		if m.isInnermost(m.loop) && !m.f.Block(m.Data[m.loop].Header).Cold && len(m.entriesOf(m.loop)) == 1 {
 			m.entry = m.entries[0]
 			m.induction.Find(m.f, &m.Loops, m.loop)
+			for _, counter := range m.induction.Counters {
+				m.delayStep(counter)
+			}
 			changed = len(m.induction.Counters) > 1 && (m.mergeEqual() || m.moveExitTest()) || changed
 		}
 	}
@@ -66,6 +71,33 @@ func (m *counterMerger) firstOf(c analysis.Counter) ssa.Value {
 func (m *counterMerger) stepOf(c analysis.Counter) int64 {
 	step := m.f.Inst(m.f.Inst(c.Next).Args[1])
 	return step.Type.Signed(step.Imm)
+}
+
+// delayStep moves a counter's step down past the uses of its old value, so that both can have one register.
+func (m *counterMerger) delayStep(c analysis.Counter) {
+	f, insts := m.f, m.f.Block(m.f.Home[c.Next]).Insts
+	reads := func(v, counter ssa.Value) bool {
+		return slices.ContainsFunc(f.Args(v), func(x ssa.Value) bool {
+			return x == counter || f.Inst(x).Op == ssa.OpTrunc && f.Inst(x).Args[0] == counter
+		})
+	}
+	start := slices.Index(insts, c.Next)
+	end := start + 1
+	if f.Inst(insts[end]).Op == ssa.OpTrunc && f.Inst(insts[end]).Args[0] == c.Next {
+		end++
+	}
+	last := 0
+	for i := end; i < min(len(insts)-1, end+maxStepDelay) && !reads(insts[i], c.Next); i++ {
+		if reads(insts[i], c.Param) && f.Inst(insts[i+1]).Op != ssa.OpResult {
+			last = i
+		}
+	}
+	if last > 0 {
+		f.Disown(insts[start:end]...)
+		slices.Reverse(insts[start:end])
+		slices.Reverse(insts[end : last+1])
+		slices.Reverse(insts[start : last+1])
+	}
 }
 
 // mergeEqual replaces one counter by an earlier one, if two are equal.

@@ -259,7 +259,10 @@ func (p *folder) applyRules(in *ssa.Inst) ssa.Value {
 	case ssa.OpMul:
 		return p.foldMul(in)
 	case ssa.OpSDiv, ssa.OpUDiv, ssa.OpSRem, ssa.OpURem:
-		return p.foldDivision(in)
+		if v := p.foldDivision(in); v != ssa.NoValue {
+			return v
+		}
+		return p.foldDivisionPair(in)
 	case ssa.OpAnd:
 		return p.foldAnd(in)
 	case ssa.OpOr:
@@ -282,7 +285,11 @@ func (p *folder) applyRules(in *ssa.Inst) ssa.Value {
 		return p.foldCompare(in)
 	case ssa.OpSelect:
 		return p.foldSelect(in)
-	case ssa.OpByteSwap, ssa.OpFNeg, ssa.OpBitcast, ssa.OpVNot:
+	case ssa.OpBitcast:
+		return p.foldBitcast(in)
+	case ssa.OpFMul, ssa.OpFSub:
+		return p.foldNeutral(in)
+	case ssa.OpByteSwap, ssa.OpFNeg, ssa.OpVNot:
 		return p.operandOf(in.Args[0], in.Op) // each undoes itself
 	case ssa.OpFDiv:
 		return p.foldFloatDivision(in)

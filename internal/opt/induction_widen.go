@@ -104,6 +104,33 @@ func (r *addressReducer) widenCounters() {
 			r.retire(c)
 		}
 	}
+	for i := range r.counters {
+		if c := &r.counters[i]; c.wide != ssa.NoValue && c.wide != c.Param && r.isInnermost(c.loop) {
+			r.truncateOnExits(c)
+		}
+	}
+}
+
+// truncateOnExits keeps the truncations that only the ways out of a loop need from running in every iteration.
+func (r *addressReducer) truncateOnExits(c *counter) {
+	f := r.f
+	for _, b := range r.blocksOf(c.loop) {
+		stay, leaves := r.stayingEdge(b, c.loop)
+		if !leaves {
+			continue
+		}
+		exit := f.Block(b).Succs[boolBit(f.Block(b).Succs[0] == stay)]
+		for i, arg := range f.Edge(exit).Args {
+			if arg == c.Param || arg == c.Next {
+				way := f.SplitEdge(exit)
+				r.Adopt(way, analysis.Body) // all that matters now is that it is not in this loop
+				narrow := f.NewValue(*f.Inst(arg), way, f.Pos[arg])
+				appendBeforeEnd(f, way, narrow)
+				f.Edge(f.Block(way).Succs[0]).Args[i] = narrow
+				break
+			}
+		}
+	}
 }
 
 // replaceExtension reports whether it has replaced v by a twin. If pointers have

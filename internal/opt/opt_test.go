@@ -33,6 +33,7 @@ var passes = map[string]func(*opt.Context){
 	"tabulate-switches":    opt.TabulateSwitches,
 	"share-calls":          opt.ShareCalls,
 	"inline-recursion":     opt.InlineRecursion,
+	"unroll-searches":      opt.UnrollSearches,
 	"rotate-loops":         opt.RotateLoops,
 	"remove-checks":        opt.RemoveChecks,
 	"vectorize-loops":      opt.VectorizeLoops,
@@ -56,7 +57,7 @@ var (
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "tabulate-switches", "convert-ifs",
-		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "vectorize-loops", "clone-loops", "hoist-again", "vectorize-again", "reduce-addresses", "merge-counters", "carry-loads", "narrow-compares",
+		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "vectorize-loops", "clone-loops", "hoist-again", "vectorize-again", "reduce-addresses", "merge-counters", "carry-loads", "unroll-searches", "narrow-compares",
 	}
 )
 

@@ -16,7 +16,7 @@ import (
 // TestRandomPrograms runs each program through both levels, and through the
 // passes in an order of its own, in which each of them is sometimes first.
 func TestRandomPrograms(t *testing.T) {
-	usual, inFrame := newContext(t), newContext(t, "build-ssa.work-limit=0")
+	usual, inFrame := newContext(t, "unroll-searches.min-iterations=0", "unroll-searches.size-limit=40"), newContext(t, "build-ssa.work-limit=0")
 	anyOrder := slices.DeleteFunc(slices.Sorted(maps.Keys(passes)), func(name string) bool {
 		return name == "build-ssa" || name == "narrow-compares"
 	})
@@ -62,7 +62,7 @@ func TestRandomPrograms(t *testing.T) {
 	}
 	if ran >= 100 {
 		for _, name := range []string{
-			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried", "switches_tabulated",
+			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried", "searches_unrolled", "divisions_shared", "switches_tabulated",
 			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved",
 			"wide_products_recognized", "carries_recognized", "loads_split", "switches_lowered", "chains_shortened",
 		} {

@@ -55,11 +55,15 @@ func (s *sweep) run(first, trips ssa.Value, size int64) {
 	}
 	s.Branch(s.Compare(goesOn, first, limit), to(header, first, s.middle(), first), to(exit, first))
 	s.SetBlock(header.block)
-	for range 1 + s.IntN(3) {
-		s.visit(exit)
-	}
 	if s.oneIn(4) {
-		s.observe(twin)
+		s.search(exit)
+	} else {
+		for range 1 + s.IntN(3) {
+			s.visit(exit)
+		}
+		if s.oneIn(4) {
+			s.observe(twin)
+		}
 	}
 	next := s.promise(s.Binary(ssa.OpAdd, s.counter, step))
 	back := to(header, next, s.with(ssa.OpAdd, s.pointer, uint64(size)), s.Binary(ssa.OpAdd, twin, step))
@@ -75,6 +79,14 @@ func (s *sweep) middle() ssa.Value {
 func (s *sweep) promise(v ssa.Value) ssa.Value {
 	s.Func.Inst(v).Flags = s.flags
 	return v
+}
+
+// search leaves with the counter if the byte at its place is small.
+func (s *sweep) search(exit target) {
+	rest := s.newTarget()
+	found := s.Compare(ssa.ULt, s.LoadPart(ssa.OpLoad, ssa.I32, ssa.I8, s.place()), s.Const(ssa.I32, s.Uint64N(24)))
+	s.Branch(found, ssa.Destination{Block: exit.block, Args: []ssa.Value{s.counter}}, s.edgeTo(rest))
+	s.enter(rest)
 }
 
 // visit loads near the counter's place, and stores there, perhaps only in some iterations. It may trap or leave first.
