@@ -30,8 +30,8 @@ const maxCarryingLoop = 300 // instructions
 //
 // A cell is known at a place if each way there has loaded or stored it, and has
 // written nothing since that may overlap it. At the header, it is known if the cell
-// that it is about to become is stored to, and known at the latch, and if it can be
-// loaded in front: it is always there, or the first iteration is sure to load it.
+// that it is about to become is stored to, and known at the latch, and if every
+// iteration loads it. It must be safe to load in front: it is always there, or the first iteration is sure to load it.
 // Stores stay, so memory is always up to date.
 // Loads that may trap are left alone. The time is
 // linear, since a loop has a bounded number of cells.

@@ -28,7 +28,7 @@ type cell struct {
 	at       cellAddress
 	load     ssa.Inst // its operands serve only to tell which object it reads
 	source   int      // the cell that becomes this one when the loop goes round, or -1
-	canEnter bool     // it may be loaded in front of the loop
+	canEnter bool     // every iteration loads it, and it may be loaded in front of the loop
 }
 
 // cellAddress is the sum of one or two terms, and an offset. A narrow term is zero-extended.
@@ -77,7 +77,7 @@ func (p *loadCarrier) findCells() bool {
 			if in.Op.Info().Form == ssa.FormLoad && !in.MustRun() {
 				if i := p.cellFor(p.addressOf(in), in); i >= 0 {
 					isFixed := p.isInvariant(in.Args[0], p.loop) && p.isInvariant(in.Args[1], p.loop)
-					p.cells[i].canEnter = p.cells[i].canEnter || isSure && isPassed || isFixed && isAlwaysThere(f, in)
+					p.cells[i].canEnter = p.cells[i].canEnter || isPassed && (isSure || isFixed && isAlwaysThere(f, in))
 				}
 			}
 			isSure = isSure && !in.MayTrap() && !isVolatile(in) && in.Op != ssa.OpTrapIf && !in.Op.Is(ssa.Variadic) && !in.Op.IsCall()
