@@ -16,12 +16,13 @@ const (
 	builtins
 	hosted
 	inlining
+	siblingCalls
 	gnu89Inline
 	unsignedChar
 	mathErrno
 	framePointers
 
-	defaultFeatures = strictAliasing | builtins | hosted | inlining | mathErrno
+	defaultFeatures = strictAliasing | builtins | hosted | inlining | siblingCalls | mathErrno
 )
 
 var switches = [...]struct {
@@ -37,6 +38,7 @@ var switches = [...]struct {
 	{"builtin", builtins, false},
 	{"hosted", hosted | builtins, false}, {"freestanding", hosted | builtins, true},
 	{"inline", inlining, false},
+	{"optimize-sibling-calls", siblingCalls, false},
 	{"gnu89-inline", gnu89Inline, false},
 	{"unsigned-char", unsignedChar, false}, {"signed-char", unsignedChar, true},
 }

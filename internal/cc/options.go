@@ -195,6 +195,9 @@ func (o *options) finish() (err error) {
 	if o.code.Level = compile.O2; o.level == "0" {
 		o.code.Level = compile.O0
 	}
+	if !o.has(siblingCalls) {
+		o.settings = append([]string{"find-tail-calls=false", "loop-tail-recursion=false"}, o.settings...)
+	}
 	if !o.has(inlining) {
 		o.settings = append([]string{"inline=false", "inline-again=false"}, o.settings...)
 	}

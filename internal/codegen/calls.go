@@ -5,7 +5,10 @@ import (
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
+	"github.com/honejit/hone/internal/tuning"
 )
+
+var tailCallsMade = tuning.NewMetric("tail_calls", "calls that became jumps")
 
 // Arguments go in the target's registers, class by class, and the rest on the
 // stack in order. Results do likewise, and those on the stack lie above the
@@ -116,6 +119,33 @@ func (s *Selector) Call(in mach.Inst, callee ...mach.Operand) {
 		s.clean(result)
 	}
 	s.pendingResults = s.pendingResults[:0]
+}
+
+// tailCallOf returns the call that is to end b, or NoValue. Its arguments must all fit in registers.
+func (s *Selector) tailCallOf(b ssa.Block) ssa.Value {
+	call := s.Func.TailCall(b)
+	if call == ssa.NoValue {
+		return call
+	}
+	at := s.places(mach.InOutgoing)
+	for _, t := range s.Func.CallSignature(call).Params {
+		if !at.next(t).IsReg() {
+			return ssa.NoValue
+		}
+	}
+	return call
+}
+
+// TailCall is Call for an instruction that takes down the frame, and jumps. The callee must be in a register that is not restored.
+func (s *Selector) TailCall(in mach.Inst, callee ...mach.Operand) {
+	args, at := s.Func.Args(s.root), s.places(mach.InOutgoing)
+	if s.Func.Inst(s.root).Op == ssa.OpCallIndirect {
+		args = args[1:]
+	}
+	s.operands = append(s.operands[:0], callee...)
+	s.pass(args, nil, &at)
+	s.Emit(in, s.operands...)
+	s.Record.Count(tailCallsMade)
 }
 
 // Return adds the instruction for the current root, which is a return.

@@ -36,6 +36,8 @@ type Emitter struct {
 	code   Code
 	block  *mach.Block // the one being emitted
 
+	bare        bool
+	lastMove    emittedMove
 	copying     bool         // a jump is to be replaced by the code that it leads to
 	tableLabels []Label      // by block
 	site        ssa.CallSite // that the code being emitted is part of
@@ -44,12 +46,18 @@ type Emitter struct {
 	loopEnds    []Label      // by loop, once its padding is placed
 	tables      []jumpTable
 	polls       []pollPath
-	noRoom      Label
-	steps       []debuginfo.Step
+
+	steps []debuginfo.Step
 }
 
 // trapLabels has the stubs for the traps of a function's own code, or of one inlined call.
-type trapLabels [ssa.NumTrapCodes]Label
+type trapLabels struct{ framed, bare [ssa.NumTrapCodes]Label }
+
+// emittedMove is a move, and where its code ends. A label after it clears that.
+type emittedMove struct {
+	mach.Move
+	end int
+}
 
 // pollPath is the rare way from a poll to Go and back.
 type pollPath struct{ yield, resume Label }
@@ -71,9 +79,9 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
 	e.loopEnds = dense.Zeroed(e.loopEnds, len(f.Loops))
-	e.tables, e.polls, e.steps, e.noRoom = e.tables[:0], e.polls[:0], e.steps[:0], 0
+	e.tables, e.polls, e.steps = e.tables[:0], e.polls[:0], e.steps[:0]
 	e.site, e.trapLabels = ssa.NotInlined, dense.Zeroed(e.trapLabels, 1+len(source.InlinedCalls))
-	e.layout.arrange(f)
+	e.layout.arrange(f, source.Entries > 0, e.frameStart())
 	if e.Optimize {
 		e.layout.copyTails(settings, e.Record)
 	}
@@ -81,7 +89,11 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.reset(len(e.layout.nodes)) // a node's label is its number, so that no new label is 0
 
 	e.Listing.enter(1)
-	target.Prologue(e)
+	if e.bare = e.layout.frameStart != 0; e.bare {
+		target.(LateFraming).BeginBare(e)
+	} else {
+		target.Prologue(e)
+	}
 	e.emitNodes(alignKnob.On(settings))
 	e.Listing.enter(0)
 	e.step(debuginfo.End, 0)
@@ -115,6 +127,11 @@ func (e *Emitter) emitNodes(alignLoops bool) {
 		}
 		e.Listing.enter(node.weight)
 		e.Bind(Label(n))
+		if e.bare && n == e.layout.frameStart {
+			e.bare = false
+			e.enterSite(ssa.NotInlined)
+			e.target.Prologue(e)
+		}
 		e.copying = node.copiesTail
 		if edge := n - e.layout.edgeNode(0); edge >= 0 {
 			e.leaveAlong(&e.Func.Edges[edge], next)
@@ -141,10 +158,11 @@ func (e *Emitter) emitBlock(b int32, next Label) {
 		e.attribute(in)
 		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
 			e.step(debuginfo.BlockMove, block.Moves.End-int32(len(moves)))
-			e.target.Move(e, moves[0], e.flagsAreLive(i))
+			e.move(moves[0], e.flagsAreLive(i))
 		}
 		e.step(debuginfo.Inst, i)
 		if in.Op != mach.Nop && in.Traits&mach.Conditional == 0 {
+			e.lastMove = emittedMove{}
 			e.target.Inst(e, in)
 		}
 	}
@@ -187,7 +205,15 @@ func (e *Emitter) emitMoves(edge *mach.Edge) {
 	e.step(debuginfo.LeaveBlock, edge.From)
 	for i := edge.Moves.Start; i < edge.Moves.End; i++ {
 		e.step(debuginfo.EdgeMove, i)
-		e.target.Move(e, e.Func.Moves[i], false)
+		e.move(e.Func.Moves[i], false)
+	}
+}
+
+// move leaves out a move that would undo the one just before it.
+func (e *Emitter) move(m mach.Move, keepFlags bool) {
+	if last := e.lastMove; last.end != len(e.Bytes) || last.To != m.From || last.From != m.To || last.Type != m.Type || last.Swap || m.Swap {
+		e.target.Move(e, m, keepFlags)
+		e.lastMove = emittedMove{m, len(e.Bytes)}
 	}
 }
 
@@ -201,6 +227,7 @@ func (e *Emitter) jumpUnless(next, to Label) {
 func (e *Emitter) Bind(label Label) {
 	e.Listing.add(Line{Kind: LabelLine, Label: label}, len(e.Bytes))
 	e.bind(label)
+	e.lastMove = emittedMove{}
 }
 
 // Module returns the module of the function, if it has one.
@@ -214,11 +241,18 @@ func (e *Emitter) Successor(i int) Label {
 	return Label(e.layout.destination(e.block.Succs.Start + int32(i)))
 }
 
-// TrapLabel returns the label of the stub for a trap, which expects the whole frame. Each inlined call has its own.
-func (e *Emitter) TrapLabel(code ssa.TrapCode) Label { return e.labelIn(&e.trapLabels[e.site][code]) }
+// TrapLabel returns the label of the stub for a trap, which expects the whole frame, or none in bare code. Each inlined call has its own.
+func (e *Emitter) TrapLabel(code ssa.TrapCode) Label {
+	if e.bare {
+		return e.labelIn(&e.trapLabels[e.site].bare[code])
+	}
+	return e.labelIn(&e.trapLabels[e.site].framed[code])
+}
 
 // NoRoomLabel returns the label of the trap for a huge frame that does not fit, which expects none of the frame.
-func (e *Emitter) NoRoomLabel() Label { return e.labelIn(&e.noRoom) }
+func (e *Emitter) NoRoomLabel() Label {
+	return e.labelIn(&e.trapLabels[ssa.NotInlined].bare[ssa.TrapStackOverflow])
+}
 
 // PollLabels returns the label of a new stub that yields, and the one that it goes back to, for the target to bind.
 func (e *Emitter) PollLabels() (yield, resume Label) {
@@ -299,25 +333,31 @@ func (e *Emitter) Depth() int { return int(e.code.Frames[len(e.code.Frames)-1].D
 
 // emitStubs appends the rare paths that traps and polls branch to.
 func (e *Emitter) emitStubs() {
-	for site := range e.trapLabels {
-		for code, label := range &e.trapLabels[site] {
-			if label != 0 {
-				e.enterSite(ssa.CallSite(site))
-				e.Bind(label)
-				e.EmitTrap(ssa.TrapCode(code))
-			}
-		}
+	for site := range ssa.CallSite(len(e.trapLabels)) {
+		e.emitTraps(site, &e.trapLabels[site].framed, e.Frame.Size)
 	}
-	e.enterSite(ssa.NotInlined)
 	for _, poll := range e.polls {
+		e.enterSite(ssa.NotInlined)
 		e.Bind(poll.yield)
 		e.target.Yield(e)
 		e.target.Jump(e, poll.resume)
 	}
-	if e.noRoom != 0 {
-		e.SetDepth(int(e.code.Frames[0].Depth))
-		e.Bind(e.noRoom)
-		e.EmitTrap(ssa.TrapStackOverflow)
+	for site := range ssa.CallSite(len(e.trapLabels)) {
+		e.emitTraps(site, &e.trapLabels[site].bare, int(e.code.Frames[0].Depth))
+	}
+	e.enterSite(ssa.NotInlined)
+}
+
+func (e *Emitter) emitTraps(site ssa.CallSite, labels *[ssa.NumTrapCodes]Label, depth int) {
+	for code, label := range labels {
+		if label == 0 {
+			continue
+		}
+		if e.enterSite(site); e.Depth() != depth {
+			e.SetDepth(depth)
+		}
+		e.Bind(label)
+		e.EmitTrap(ssa.TrapCode(code))
 	}
 }
 

@@ -16,11 +16,13 @@ import (
 // It runs after allocation, because a critical edge that got moves needs a
 // place of its own. The nodes that it orders are the blocks, and then the edges.
 type layout struct {
-	f     *mach.Func
-	order []int32 // the result
-	nodes []layoutNode
-	queue []int32 // the nodes to place, each edge after its source
-	loops []layoutLoop
+	f          *mach.Func
+	frameStart int32
+	measured   bool    // the weights come from a profile
+	order      []int32 // the result
+	nodes      []layoutNode
+	queue      []int32 // the nodes to place, each edge after its source
+	loops      []layoutLoop
 }
 
 type layoutNode struct {
@@ -39,8 +41,12 @@ type layoutLoop struct {
 	left   int32 // warm nodes still to place, those of inner loops included
 }
 
-// unlikelyShare is the share of its target's weight below which a link is not waited for.
-const unlikelyShare = 1.0 / 8
+// A link is not waited for if it has less than a share of its target's weight. Leaving an arm out of line makes it
+// take two branches, and saves the other way one, which pays below a third. Estimates are not trusted that far.
+const guessedUnlikely, measuredUnlikely = 1.0 / 8, 1.0 / 3
+
+// measuredCold is the share of its loop's weight below which a profile makes a node cold.
+const measuredCold = 1.0 / 512
 
 func (l *layout) edgeNode(e int32) int32 { return int32(len(l.f.Blocks)) + e }
 
@@ -78,8 +84,8 @@ func (l *layout) links(n int32) func(yield func(int32, float32) bool) {
 	}
 }
 
-func (l *layout) arrange(f *mach.Func) {
-	l.f, l.order = f, l.order[:0]
+func (l *layout) arrange(f *mach.Func, measured bool, frameStart int32) {
+	l.f, l.frameStart, l.measured, l.order = f, frameStart, measured, l.order[:0]
 	l.nodes = dense.Zeroed(l.nodes, len(f.Blocks)+len(f.Edges))
 	l.skipEmptyBlocks()
 	l.fillQueue()
@@ -92,13 +98,16 @@ func (l *layout) arrange(f *mach.Func) {
 			l.placeTrace(n)
 		}
 	}
+	if frameStart != 0 {
+		l.putBareFirst()
+	}
 }
 
 func (l *layout) skipEmptyBlocks() {
 	f := l.f
 	isEmpty := func(b int32) bool {
 		block := &f.Blocks[b]
-		return b != 0 && block.Insts.Len() == 1 && endsInJump(f, block) && f.Insts[block.Insts.Start].Traits&mach.Explicit == 0 &&
+		return b != 0 && b != l.frameStart && block.Insts.Len() == 1 && endsInJump(f, block) && f.Insts[block.Insts.Start].Traits&mach.Explicit == 0 &&
 			block.Moves.Len()+entryMoves(f, block).Len()+f.Edges[block.Succs.Start].Moves.Len() == 0
 	}
 	for b := int32(len(f.Blocks)) - 1; b >= 0; b-- {
@@ -119,6 +128,7 @@ func (l *layout) fillQueue() {
 	l.queue = l.queue[:0]
 	l.loops = dense.Zeroed(l.loops, len(f.Loops))
 	add := func(n, loop int32, weight float32, cold bool) {
+		cold = cold || l.measured && weight < measuredCold*f.Blocks[f.Loops[loop].Blocks.Start].Weight
 		l.nodes[n] = layoutNode{forward: n, rank: int32(len(l.queue)), loop: loop, weight: weight, cold: cold}
 		l.queue = append(l.queue, n)
 		if !cold {
@@ -161,7 +171,10 @@ func (l *layout) countLeft(loop, change int32) {
 }
 
 func (l *layout) countWaits(n, change int32) {
-	from := &l.nodes[n]
+	from, unlikelyShare := &l.nodes[n], float32(guessedUnlikely)
+	if l.measured {
+		unlikelyShare = measuredUnlikely
+	}
 	for to, weight := range l.links(n) {
 		if to := &l.nodes[to]; to.rank > from.rank && !from.cold && weight >= unlikelyShare*to.weight {
 			to.waits += change

@@ -36,7 +36,8 @@ type Selector struct {
 	root   ssa.Value
 	inner  ssa.Value // an address that the root has asked for, while that is being selected
 	block  ssa.Block
-	place  int // of the root in its block
+	tail   ssa.Value // the call that ends the block in place of its return, if one does
+	place  int       // of the root in its block
 
 	pendingResults []ssa.Value // of the call that comes next
 	operands       []mach.Operand
@@ -157,12 +158,18 @@ func (s *Selector) copyGraph() {
 		out.Blocks[i].Succs.End = int32(len(out.Edges))
 	}
 	out.FindPreds()
+	if start := f.Frame.Start; start != ssa.Entry && !out.FramePointer && !out.ReturnsTwice {
+		out.FrameStart = s.indexOf[start]
+		for i, b := range loops.Order {
+			out.Blocks[i].Bare = !f.Dominators().Dominates(start, b)
+		}
+	}
 }
 
 // selectBlock appends the block's instructions to Out, last first.
 func (s *Selector) selectBlock(b ssa.Block, block *mach.Block) {
 	f, out := s.Func, s.Out
-	s.block, s.sharedFrom = b, int32(len(out.Operands))
+	s.block, s.tail, s.sharedFrom = b, s.tailCallOf(b), int32(len(out.Operands))
 	block.Insts.Start = int32(len(out.Insts))
 	for place, v := range slices.Backward(f.Blocks[b].Insts) {
 		in, state := f.Inst(v), s.values[v]
@@ -197,6 +204,12 @@ func (s *Selector) selectValue(v ssa.Value) mach.VReg {
 		s.pendingResults = append(s.pendingResults, v)
 	case ssa.OpIntrinsic, ssa.OpThreadAddr:
 		return s.selectForC(v)
+	case ssa.OpReturn, ssa.OpCall, ssa.OpCallIndirect:
+		if v == s.tail {
+			s.target.(TailCalling).SelectTailCall(s)
+		} else if in.Op != ssa.OpReturn || s.tail == ssa.NoValue {
+			return s.target.Select(s, v)
+		}
 	case ssa.OpJump:
 		var jump mach.Inst
 		if in.Flags&ssa.FlagVolatile != 0 {

@@ -7,11 +7,12 @@ import (
 
 // An interpreter's handlers all end by jumping to the code that fetches and dispatches the next instruction. If each has
 // a copy of that instead, a jump is saved, and the CPU can predict each handler's successor apart. Copying after
-// allocation needs no repair: the same registers hold the same values. A short way to a return is copied likewise.
+// allocation needs no repair: the same registers hold the same values. Short ways to a return, or back to the top of a loop, are copied likewise.
 
 var (
 	dispatchTailLimit = tuning.NewNumber("emit.dispatch-tail-limit", 14, "instructions that may be copied in place of a jump to a switch")
 	returnTailLimit   = tuning.NewNumber("emit.return-tail-limit", 3, "instructions that may be copied in place of a likely jump to a return")
+	latchTailLimit    = tuning.NewNumber("emit.latch-tail-limit", 6, "instructions that may be copied in place of a likely jump to the end of a loop")
 
 	tailsCopied = tuning.NewMetric("tails_copied", "jumps replaced by a copy of the code that they led to")
 )
@@ -23,19 +24,21 @@ const (
 
 // copyTails marks the nodes that are to end in a copy of what they jump to, and takes their weight from the originals.
 func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
-	dispatchLimit, returnLimit := dispatchTailLimit.Value(settings), returnTailLimit.Value(settings)
+	dispatchLimit, returnLimit, latchLimit := dispatchTailLimit.Value(settings), returnTailLimit.Value(settings), latchTailLimit.Value(settings)
 	for i, n := range l.order {
 		node := &l.nodes[n]
 		to, jumps := l.jumpFrom(n)
 		if !jumps || node.cold || i+1 < len(l.order) && l.order[i+1] == to {
 			continue
 		}
-		last, size := l.tailAt(to, max(dispatchLimit, returnLimit))
+		last, size := l.tailAt(to, max(dispatchLimit, returnLimit, latchLimit))
 		if last == nil {
 			continue
 		}
 		ways := last.Succs.Len()
-		if ways >= leastDispatchWays && size <= dispatchLimit && l.f.Blocks[to].Loop != 0 || ways == 0 && size <= returnLimit && node.weight >= likelyReturn {
+		dispatches := ways >= leastDispatchWays && size <= dispatchLimit && l.f.Blocks[to].Loop != 0
+		returns := ways == 0 && size <= returnLimit && node.weight >= likelyReturn
+		if dispatches || returns || size <= latchLimit && l.closesLoop(last, node) {
 			node.copiesTail = true
 			record.Count(tailsCopied)
 			for ; jumps; to, jumps = l.jumpFrom(to) {
@@ -43,6 +46,14 @@ func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
 			}
 		}
 	}
+}
+
+// closesLoop reports whether a block ends in a branch to the top of the loop of a node, which runs in many of its iterations.
+func (l *layout) closesLoop(block *mach.Block, node *layoutNode) bool {
+	f := l.f
+	header := f.Loops[node.loop].Blocks.Start
+	return node.loop != 0 && f.Insts[block.Insts.End-1].Traits&mach.Conditional != 0 && node.weight >= likelyReturn*f.Blocks[header].Weight &&
+		(l.destination(block.Succs.Start) == header || l.destination(block.Succs.Start+1) == header)
 }
 
 // jumpFrom returns where a node goes, if it ends in a plain jump.

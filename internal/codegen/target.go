@@ -46,6 +46,18 @@ type LoopAligner interface {
 	FetchSize() int
 }
 
+// LateFraming is a [Target] whose prologue need not come first. It must then keep all allocated registers.
+type LateFraming interface {
+	// BeginBare begins a function without a frame. Prologue follows later, and no code after it is bare.
+	BeginBare(e *Emitter)
+}
+
+// TailCalling is a [Target] that can leave a function of the C convention by a jump.
+type TailCalling interface {
+	// SelectTailCall selects the current root, a call, with [Selector.TailCall].
+	SelectTailCall(s *Selector)
+}
+
 // Vectorizing is a [Target] for which loops are to be vectorized.
 type Vectorizing interface {
 	Vectors() ssa.VectorUnit

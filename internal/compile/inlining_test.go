@@ -32,6 +32,13 @@ func TestBacktracesNameInlinedCalls(t *testing.T) {
 				t.Errorf("%s: chain%v gave %+v, want a trap in %s", name, args, trap, want)
 			}
 		}
+		early := must(wasm.Func2[int32, int32, int32](instance, "early"))
+		for _, divisor := range []int32{0, 7} {
+			_, err := early(ctx, divisor, 2)
+			if trap, ok := errors.AsType[*wasm.Trap](err); !ok || strings.Join(trap.Backtrace, " ") != "divide late early" {
+				t.Errorf("%s: early(%d) gave %+v", name, divisor, trap)
+			}
+		}
 		must(0, instance.Close())
 	}
 }

@@ -54,6 +54,7 @@ type Inspector struct {
 
 	w       worker
 	listing codegen.Listing
+	spare   tuning.Record
 }
 
 // PassRun is one run of a pass.
@@ -107,7 +108,9 @@ func (i *Inspector) Record() *tuning.Record { return &i.w.record }
 func (i *Inspector) List(withText bool) (*codegen.Listing, error) {
 	i.listing = codegen.Listing{Lines: i.listing.Lines[:0], FuncName: i.w.unit.Name, OmitText: !withText}
 	i.w.emitter.Listing = &i.listing
-	defer func() { i.w.emitter.Listing = nil }()
+	i.w.record, i.spare = i.spare, i.w.record // so that nothing is counted twice
+	i.w.record.Reset()
+	defer func() { i.w.emitter.Listing, i.w.record, i.spare = nil, i.spare, i.w.record }()
 	return &i.listing, i.w.emitCode()
 }
 

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/opt"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -42,19 +43,30 @@ func optional(name string, run func(*opt.Context), help string) *pass {
 	return p
 }
 
-// modular marks a pass that only a [Modular] unit has work for.
-func modular(p *pass) *pass {
-	p.wanted = func(w *worker) bool {
-		_, is := w.unit.(Modular)
-		return is
-	}
+// given limits a pass to some units or targets.
+func given(wanted func(*worker) bool, p *pass) *pass {
+	p.wanted = wanted
 	return p
 }
 
-// inlining marks a pass that has no work unless calls can be inlined.
-func inlining(p *pass) *pass {
-	p.wanted = func(w *worker) bool { return w.library != nil }
-	return p
+// modular marks a pass that only a [Modular] unit has work for.
+func modular(p *pass) *pass { return given(isModular, p) }
+
+func isModular(w *worker) bool {
+	_, is := w.unit.(Modular)
+	return is
+}
+
+func canInline(w *worker) bool { return w.library != nil }
+
+func makesTailCalls(w *worker) bool {
+	_, can := w.target.(codegen.TailCalling)
+	return can && isModular(w)
+}
+
+func framesLate(w *worker) bool {
+	_, can := w.target.(codegen.LateFraming)
+	return can
 }
 
 func (w *worker) needs(p *pass) bool { return p.wanted == nil || p.wanted(w) }
@@ -64,7 +76,7 @@ var (
 	buildSSA           = required("build-ssa", opt.BuildSSA)
 	widenSmallIntegers = required("widen-small-integers", opt.WidenSmallIntegers)
 	inlineRequired     = modular(required("inline-required", opt.InlineRequired))
-	inline             = inlining(optional("inline", opt.Inline, "Replace calls by the code of their callees"))
+	inline             = given(canInline, optional("inline", opt.Inline, "Replace calls by the code of their callees"))
 	inlineAgain        = modular(optional("inline-again", opt.InlineAgain, "Inline the calls that folding has made direct"))
 	splitAggregates    = optional("split-aggregates", opt.SplitAggregates, "Replace stack slots whose address does not escape by SSA values")
 	splitAgain         = modular(optional("split-again", opt.SplitAggregates, "Split the slots whose indexes folding has made constant"))
@@ -101,6 +113,8 @@ var (
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
+	findTailCalls      = given(makesTailCalls, optional("find-tail-calls", opt.FindTailCalls, "In C, turn a call whose results are returned at once into a jump"))
+	shrinkWrap         = given(framesLate, optional("shrink-wrap", opt.ShrinkWrap, "Build a function's frame only on the ways that need it"))
 	narrowCompares     = optional("narrow-compares", opt.NarrowCompares, "Do not zero-extend a compare of which only the low byte is read")
 
 	estimateWeights    = &pass{name: "estimate-weights", run: (*worker).estimateWeights}
@@ -129,7 +143,7 @@ var pipelines = [...][]*pass{
 		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain,
 		reduceAddresses, mergeCounters, carryLoads, shortenChains, unrollSearches,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
-		estimateWeights, selectInstructions, allocateRegisters, emitCode,
+		findTailCalls, shrinkWrap, estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }
 

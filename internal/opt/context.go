@@ -51,6 +51,7 @@ type Context struct {
 	induction  analysis.Induction
 	widener    widener
 	rewriter   rewriter
+	weights    analysis.Weights
 	aliases    analysis.Aliases
 	demanded   analysis.DemandedBits
 }

@@ -7,10 +7,14 @@ import (
 
 var (
 	ifConversionLimit = tuning.NewNumber("convert-ifs.size-limit", 4, "instructions and selects that may run on both ways of a branch, to remove it")
+	evenLimit         = tuning.NewNumber("convert-ifs.even-size-limit", 10, "the same, if a profile saw it go both ways often")
 	predictableOdds   = tuning.NewNumber("convert-ifs.predictable-percent", 2, "a branch stays if a profile saw it go one way in less than this percentage of its runs")
 
 	ifsConverted = tuning.NewMetric("ifs_converted", "branches replaced by selects")
 )
+
+// unpredictableOdds is the least share that each way of a branch must have, for it to be likely to be mispredicted.
+const unpredictableOdds = 0.2
 
 // ConvertIfs replaces a branch around a little arithmetic by selects, which cannot be mispredicted.
 //
@@ -23,7 +27,7 @@ var (
 // their flags are dropped. A branch with a cold arm stays, since it predicts well,
 // and so does one that a profile saw nearly always go one way. Two linear rounds catch an if within an if.
 func ConvertIfs(c *Context) {
-	p := ifConverter{graphSimplifier: &c.graph, limit: ifConversionLimit.Value(c.Settings)}
+	p := ifConverter{graphSimplifier: &c.graph, usualLimit: ifConversionLimit.Value(c.Settings), evenLimit: evenLimit.Value(c.Settings)}
 	p.f, p.record, p.predictable = c.Func, c.Record, float32(predictableOdds.Value(c.Settings))/100
 	for range 2 {
 		converted := 0
@@ -42,8 +46,9 @@ func ConvertIfs(c *Context) {
 
 type ifConverter struct {
 	*graphSimplifier
-	limit       int
-	predictable float32
+	usualLimit, evenLimit int
+	limit                 int // for the branch at hand
+	predictable           float32
 }
 
 // arm is one way from a branch to where the two meet.
@@ -88,6 +93,9 @@ func (p *ifConverter) convert(b ssa.Block) bool {
 	}
 	if f.HasOdds(b) && min(f.Edge(block.Succs[0]).Odds, f.Edge(block.Succs[1]).Odds) < p.predictable {
 		return false
+	}
+	if p.limit = p.usualLimit; f.HasOdds(b) && min(f.Edge(block.Succs[0]).Odds, f.Edge(block.Succs[1]).Odds) >= unpredictableOdds {
+		p.limit = p.evenLimit
 	}
 	branch, taken := f.Terminator(b), block.Succs[0]
 	cond, yes, no := f.Resolve(f.Inst(branch).Args[0]), p.armAlong(taken), p.armAlong(block.Succs[1])

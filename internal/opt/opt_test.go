@@ -23,6 +23,8 @@ var passes = map[string]func(*opt.Context){
 	"fold-again":           opt.FoldAgain,
 	"lower-switches":       opt.LowerSwitches,
 	"shorten-chains":       opt.ShortenChains,
+	"find-tail-calls":      opt.FindTailCalls,
+	"shrink-wrap":          opt.ShrinkWrap,
 	"convert-ifs":          opt.ConvertIfs,
 	"reduce-addresses":     opt.ReduceAddresses,
 	"hoist-invariants":     opt.HoistInvariants,

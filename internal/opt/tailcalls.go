@@ -77,21 +77,13 @@ func findRecursiveCalls(f *ssa.Func, self ssa.Symbol) (calls []pendingCall, op s
 
 // tailCallOf returns the direct call after which b does nothing but return its results, or NoValue.
 func tailCallOf(f *ssa.Func, b ssa.Block) ssa.Value {
-	insts := f.Block(b).Insts
-	at := len(insts) - 2 - len(f.Signature.Results)
-	if at < 0 || f.Inst(insts[at]).Op != ssa.OpCall {
+	if len(f.Block(b).Insts) == 0 {
 		return ssa.NoValue
 	}
-	results := insts[at+1 : len(insts)-1]
-	for i, v := range results {
-		if in := f.Inst(v); in.Op != ssa.OpResult || in.Imm != uint64(i) {
-			return ssa.NoValue
-		}
+	if call, results := f.LastCall(b); f.Inst(call).Op == ssa.OpCall && returnsAtOnce(f, b, results) {
+		return call
 	}
-	if !returnsAtOnce(f, b, results) {
-		return ssa.NoValue
-	}
-	return insts[at]
+	return ssa.NoValue
 }
 
 // returnsAtOnce reports whether b ends by returning some values, perhaps by way of a block that does nothing else.

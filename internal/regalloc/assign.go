@@ -25,21 +25,25 @@ type assigner struct {
 	scores   [mach.NumRegs]float32
 }
 
-const (
-	maxEvictions = 2
-	// savingCost is what the first use of a callee-saved register must gain:
-	// it is saved and restored on every call of the function.
-	savingCost = 1.5
-)
+const maxEvictions = 2
+
+// savingCost is what the first use of a callee-saved register must gain: it is saved and restored with every frame.
+func (a *Allocator) savingCost() float32 { return 1.5 * a.f.Blocks[a.f.FrameStart].Weight }
 
 func (a *Allocator) assignAll() {
 	a.reserveFixed()
+	a.keepBare()
 	a.chooseUsable()
 	a.long = a.long[:0]
 	for id := range a.families {
 		b := &a.bundles[id]
 		b.measure()
-		if a.spansBlocks(b) {
+		if !a.spansBlocks(b) {
+			continue
+		}
+		if parts, cut := a.cutAtFrame(id); cut {
+			a.long = append(a.long, parts[:]...)
+		} else {
 			a.long = append(a.long, id)
 		}
 	}
@@ -68,6 +72,7 @@ func (a *Allocator) spansBlocks(b *bundle) bool {
 
 func (a *Allocator) placeLocal(id bundleID) {
 	if b := &a.bundles[id]; a.values[b.first].resident {
+		a.f.FrameStart = 0
 		a.isolateUses(id, b.first, b.uses)
 	} else {
 		a.place(id)
@@ -138,7 +143,7 @@ func (a *Allocator) candidates(b *bundle) mach.RegSet {
 		return mach.SetOf(registers.Order[b.class]...) &^ unfit
 	}
 	regs := a.usable & b.class.Set() &^ unfit
-	if unsaved := regs & registers.CalleeSaved &^ a.f.Used; unsaved != 0 && a.gainFromSaving(b) < savingCost {
+	if unsaved := regs & registers.CalleeSaved &^ a.f.Used; unsaved != 0 && a.gainFromSaving(b) < a.savingCost() {
 		regs &^= unsaved
 	}
 	return regs
@@ -147,7 +152,7 @@ func (a *Allocator) candidates(b *bundle) mach.RegSet {
 // gainFromSaving estimates what a callee-saved register saves b: its uses, or
 // a store and a load at each call that it crosses if those are fewer.
 func (a *Allocator) gainFromSaving(b *bundle) float32 {
-	if b.gain < savingCost {
+	if b.gain < a.savingCost() {
 		return b.gain
 	}
 	var crossed float64

@@ -53,6 +53,9 @@ type part struct {
 func (a *Allocator) split(id bundleID) {
 	a.record.Count(splitMetric)
 	b := &a.bundles[id]
+	if a.isBareAt(b.spans[0].from) {
+		a.f.FrameStart = 0
+	}
 	a.buildFlowGraph(b)
 	for int(b.nextCut) < len(cuts) {
 		how := cuts[b.nextCut]

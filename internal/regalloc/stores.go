@@ -54,6 +54,9 @@ func (a *Allocator) defStoreCost(v mach.VReg) float32 {
 	if a.f.VRegs[v].Home != mach.NoLoc || !a.locAt(v, def).IsReg() {
 		return 0
 	}
+	if a.isStoredLate(v) {
+		return a.f.Blocks[a.f.FrameStart].Weight
+	}
 	return a.f.Blocks[a.blockAt(def)].Weight
 }
 
@@ -105,15 +108,23 @@ func (a *Allocator) placeStores() {
 			value.storedAtDef = true
 		case value.resident || through && a.passed.Has(int(v)) || spilled.scattered*fewerIsSmaller >= atDef:
 			value.storedAtDef = true
-			site := value.def + 1
-			if site.phase() == writing {
-				site++
-			}
-			a.list(site, v, a.locAt(v, value.def), a.stackLoc(v))
+			a.storeOnce(v)
 		default:
 			for _, exit := range mach.Of(a.exits, spilled.exits) {
 				a.list(exit.site, v, exit.from, a.stackLoc(v))
 			}
 		}
 	}
+}
+
+// storeOnce stores v as soon as it is defined and there is a frame.
+func (a *Allocator) storeOnce(v mach.VReg) {
+	site, from := a.values[v].def+1, a.values[v].def
+	if site.phase() == writing {
+		site++
+	}
+	if a.isStoredLate(v) && a.values[v].liveAt(a.start(a.f.FrameStart)) {
+		site, from = a.edgeSite(a.frameEdge()), a.end(a.f.Edges[a.frameEdge()].From)-1
+	}
+	a.list(site, v, a.locAt(v, from), a.stackLoc(v))
 }

@@ -25,6 +25,7 @@ type Func struct {
 	// Entries is how often a profile saw the function called, or 0.
 	Entries float32
 	Memory  Memory
+	Frame   FramePlan
 
 	// These three are indexed by Value. Appending a value may move Insts, so a
 	// pointer from Inst does not outlive the next new value or constant.
@@ -94,7 +95,7 @@ func (f *Func) Reset(name string, signature *Signature, pointer Type) {
 	f.Vectors, f.Signatures = f.Vectors[:0], f.Signatures[:0]
 	f.operands, f.cases = f.operands[:0], f.cases[:0]
 	f.Restricted, f.Entries, f.InlinedCalls, f.Origins = 0, 0, f.InlinedCalls[:0], f.Origins[:0]
-	f.Memory = Memory{}
+	f.Memory, f.Frame = Memory{}, FramePlan{}
 	f.floating.reset()
 	clear(f.vectorAt)
 

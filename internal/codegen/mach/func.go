@@ -28,6 +28,7 @@ type Func struct {
 	Loops    []Loop // loop 0 is the whole function
 
 	Widest       ssa.Type // the last in their order, of the types of all virtual registers
+	FrameStart   int32    // the block in front of which the frame is to be built, if allocation allows
 	MakesCalls   bool
 	OutgoingSize int // bytes of arguments and results that calls pass on the stack
 	SlotsSize    int // bytes of the IR's stack slots
@@ -60,6 +61,7 @@ type Block struct {
 	Source ssa.Block
 	Weight float32
 	Cold   bool
+	Bare   bool  // it is not among the blocks that the function's FrameStart dominates
 	Loop   int32 // the innermost around it
 	Insts  Range
 	Succs  Range // in Edges

@@ -25,7 +25,15 @@
       (br_if $next (i32.lt_u (local.get $sum) (i32.const 1000))))
     (i32.div_u (local.get $sum) (i32.sub (local.get $divisor) (i32.const 1))))
 
+  ;; It traps both before and after it has built its frame.
+  ;; check amd64 late -O2: #frames_delayed = 1
+  (func $late (param $divisor i32) (param $calls i32) (result i32)
+    (if (i32.lt_u (call $divide (local.get $divisor)) (local.get $calls)) (then
+      (return (call $divide (i32.sub (call $busy (i32.const 0)) (local.get $calls))))))
+    (i32.const 0))
+  (func $early (export "early") (param i32 i32) (result i32) (call $late (local.get 0) (local.get 1)))
+
   ;; Outside a loop, a callee that makes calls of its own is not worth it.
   ;; check any once -O2: #calls_inlined = 0
   (func $once (param i32) (result i32) (call $busy (local.get 0)))
-  (func $busy (param i32) (result i32) (call $dispatch (call $dispatch (local.get 0)))))
+  (func $busy (param i32) (result i32) (call $dispatch (i32.sub (call $dispatch (local.get 0)) (i32.const 2)))))

@@ -23,6 +23,6 @@ check("a value leads to its code", text(lit("#code .line")).includes("shl"));
 document.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
 check("Escape clears", lit("#source .line, #code .line").length === 0);
 all("#source .line").find(line => line.textContent.includes("call")).click();
-check("a line leads to its code", text(lit("#code .line")).includes('call "half"'));
+check("a line leads to the code that it inlined", text(lit("#code .line")).includes("sar"));
 all("#graph .node").find(node => node.textContent.includes("×8")).dispatchEvent(new MouseEvent("click", { bubbles: true }));
 check("a block leads to its code", text(lit("#code .line")).includes("weight 8"));

@@ -234,7 +234,7 @@ func (a *assembler) appendRelative(to arg, following uint8) {
 // call appends a direct call.
 func (a *assembler) call(to arg) {
 	if a.Listing != nil {
-		a.listCall(to)
+		a.listTransfer(callTo, to)
 	}
 	a.Bytes = append(a.Bytes, 0xE8)
 	a.appendRelative(to, 0)
@@ -298,3 +298,11 @@ func (*target) AppendPadding(code []byte, n int) []byte {
 }
 
 func log2(n uint64) uint8 { return uint8(bits.TrailingZeros64(n)) }
+
+func (a *assembler) jumpToSymbol(to arg) {
+	if a.Listing != nil {
+		a.listTransfer(jumpTo, to)
+	}
+	a.Bytes = append(a.Bytes, 0xE9)
+	a.appendRelative(to, 0)
+}

@@ -13,8 +13,9 @@ func (a *assembler) list(op mach.Opcode, size uint8, args []arg) {
 	a.List(describe(op, args), func() string { return a.format(&forms[op], size, args) })
 }
 
-func (a *assembler) listCall(to arg) {
-	a.List(describe(callTo, nil), func() string { return "call " + a.formatTarget(to) })
+// listTransfer lists a call or a jump that leads to a symbol.
+func (a *assembler) listTransfer(op mach.Opcode, to arg) {
+	a.List(describe(op, nil), func() string { return forms[op].name + " " + a.formatTarget(to) })
 }
 
 func (a *assembler) listJump(cc cond, to codegen.Label) {

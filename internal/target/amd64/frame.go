@@ -9,10 +9,16 @@ import (
 
 const wordSize = 8
 
-// Prologue implements [codegen.Target]. There is a frame pointer only where SP moves.
-func (e *emitter) Prologue(shared *codegen.Emitter) {
+// BeginBare implements [codegen.LateFraming].
+func (e *emitter) BeginBare(shared *codegen.Emitter) {
 	e.Emitter, e.zeroFlagOf = shared, zeroFlag{}
 	e.upper.find(e.Func)
+	e.SetDepth(wordSize)
+}
+
+// Prologue implements [codegen.Target]. There is a frame pointer only where SP moves.
+func (e *emitter) Prologue(shared *codegen.Emitter) {
+	e.BeginBare(shared)
 	if e.Func.FramePointer {
 		e.framedPrologue()
 		return
@@ -22,7 +28,6 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 		frame.Size += frame.Size % 16
 	}
 	depth := wordSize
-	e.SetDepth(depth)
 	if frame.IsHuge() && !e.Func.IsC {
 		e.emit(mov, 4, reg(rax), reg(rsp))
 		e.emit(and.imm, 4, reg(rax), imm(abi.StackSize-1))
@@ -49,9 +54,27 @@ func (e *emitter) Prologue(shared *codegen.Emitter) {
 // pushed returns the bytes that the return address and the saved registers take.
 func (e *emitter) pushed() int { return wordSize * (1 + e.Frame.Saved.Len()) }
 
-func (e *emitter) epilogue(*mach.Inst) {
-	if e.Func.FramePointer {
-		e.framedEpilogue()
+func (e *emitter) epilogue(*mach.Inst) { e.leaveBy(func() { e.emit(ret, 0) }) }
+
+// tailCall jumps to the function with symbol Imm, or if that is negative to the address in r11.
+func (e *emitter) tailCall(in *mach.Inst) {
+	e.leaveBy(func() {
+		if in.Imm < 0 {
+			e.emit(jumpTo, 8, reg(r11))
+		} else {
+			e.jumpToSymbol(arg{kind: symbolArg + argKind(codegen.ViaPLT), symbol: ssa.Symbol(in.Imm)})
+		}
+	})
+}
+
+// leaveBy takes down the frame in front of a last instruction.
+func (e *emitter) leaveBy(last func()) {
+	switch {
+	case e.IsBare():
+		last()
+		return
+	case e.Func.FramePointer:
+		e.framedEpilogue(last)
 		return
 	}
 	depth := e.pushed()
@@ -64,7 +87,7 @@ func (e *emitter) epilogue(*mach.Inst) {
 		depth -= wordSize
 		e.SetDepth(depth)
 	}
-	e.emit(ret, 0)
+	last()
 	e.SetDepth(e.Frame.Size)
 }
 

@@ -17,6 +17,7 @@ var (
 	callSymbol = pseudo("call", (*emitter).callSymbol)
 	callHost   = pseudo("call_host", func(e *emitter, _ *mach.Inst) { e.callRoutine(abi.RoutineHost) })
 	leave      = pseudo("return", (*emitter).epilogue)
+	tailCall   = pseudo("tail_call", (*emitter).tailCall)
 	poll       = pseudo("poll", (*emitter).poll)
 
 	// Operand 0 = 0, at this very place, since it changes the flags.

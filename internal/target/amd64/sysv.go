@@ -149,14 +149,14 @@ func (e *emitter) framedPrologue() {
 	}
 }
 
-func (e *emitter) framedEpilogue() {
+func (e *emitter) framedEpilogue(last func()) {
 	e.emit(lea, 8, reg(rsp), mem(rbp, wordSize-e.pushed()))
 	for r := range e.Frame.Saved.Backward {
 		e.emit(pop, 8, reg(r))
 	}
 	e.emit(pop, 8, reg(rbp))
 	e.SetDepth(wordSize)
-	e.emit(ret, 0)
+	last()
 	e.SetFrameBase(dwarfNumbers[rbp], linkSize)
 }
 
@@ -175,4 +175,16 @@ func (e *emitter) allocate(in *mach.Inst) {
 	e.emit(sub.toReg, 8, result, e.operand(in, 1))
 	e.emit(and.imm, 8, result, imm(-in.Imm))
 	e.emit(lea, 8, reg(rsp), mem(result.reg, -outgoing))
+}
+
+// SelectTailCall implements [codegen.TailCalling]. In C's convention r11 holds no argument, and is not restored.
+func (s *selector) SelectTailCall(shared *codegen.Selector) {
+	s.Selector = shared
+	var buffer [2]mach.Operand
+	if in := s.Func.Inst(s.Current()); in.Op == ssa.OpCall {
+		s.TailCall(mach.Inst{Op: tailCall, Imm: int64(in.Symbol())}, s.withVectorCount(buffer[:0])...)
+		return
+	}
+	callee := mach.Operand{VReg: s.Copyable(s.Func.Args(s.Current())[0]), Mode: mach.UseFixed, Loc: r11.Loc()}
+	s.TailCall(mach.Inst{Op: tailCall, Imm: -1}, s.withVectorCount(append(buffer[:0], callee))...)
 }
