@@ -1,6 +1,7 @@
 package arm
 
 import (
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/target/armbase"
@@ -12,9 +13,10 @@ func (s *selector) test(v ssa.Value) armbase.Cond {
 	if order, ok := s.asPairOrder(in); ok {
 		return s.comparePairs(order)
 	}
+	if c, ok := s.asChain(in); ok {
+		return s.testChain(c)
+	}
 	switch x, y := in.Args[0], in.Args[1]; {
-	case s.isChain(v):
-		return s.testChain(in)
 	case in.Op != ssa.OpCmp:
 		return s.testBits(v, ssa.NoValue)
 	case in.Cond().IsFloat():
@@ -30,30 +32,39 @@ func (s *selector) test(v ssa.Value) armbase.Cond {
 	}
 }
 
-// isChain reports whether v is a private "and" or "or" of two comparisons of integers that leave the same condition.
-func (s *selector) isChain(v ssa.Value) bool {
-	in := s.Func.Inst(v)
-	if in.Op != ssa.OpAnd && in.Op != ssa.OpOr || !s.IsPrivate(v) {
-		return false
+// chain is an "and" or an "or" of two comparisons of integers that leave the same condition.
+type chain struct {
+	first, second analysis.Relation
+	either        bool
+}
+
+func (s *selector) asChain(in ssa.Inst) (c chain, ok bool) {
+	if in.Op != ssa.OpAnd && in.Op != ssa.OpOr || s.Func.Inst(in.Args[0]).Op != ssa.OpCmp || s.Func.Inst(in.Args[1]).Op != ssa.OpCmp {
+		return c, false
 	}
-	x, y := s.Func.Inst(in.Args[0]), s.Func.Inst(in.Args[1])
-	return x.Op == ssa.OpCmp && y.Op == ssa.OpCmp && x.Cond() == y.Cond() && !x.Cond().IsFloat()
+	c = chain{analysis.RelationOf(s.Func, in.Args[0], true), analysis.RelationOf(s.Func, in.Args[1], true), in.Op == ssa.OpOr}
+	if s.Func.Inst(c.first.Y).Op == ssa.OpConst {
+		c.first, c.second = c.second, c.first
+	}
+	if c.first.Cond != c.second.Cond {
+		c.first = c.first.Swapped()
+	}
+	return c, c.first.Cond == c.second.Cond
 }
 
 // testChain makes the second comparison only if the first does not settle the outcome.
 // In a bounds check the second is of the difference that the first has taken.
-func (s *selector) testChain(in ssa.Inst) armbase.Cond {
-	first, second := *s.Func.Inst(in.Args[0]), *s.Func.Inst(in.Args[1])
-	outcome, open := armbase.Conds[first.Cond()], armbase.Conds[first.Cond()]
-	if in.Op == ssa.OpOr {
+func (s *selector) testChain(c chain) armbase.Cond {
+	x, y, outcome := c.first.X, c.first.Y, armbase.Conds[c.first.Cond]
+	open, last := outcome, s.combine(comparison, c.second.X, c.second.Y)
+	if c.either {
 		open = open.Negated()
 	}
-	last := s.combine(comparison, second.Args[0], second.Args[1])
-	if difference := s.Func.Inst(last.first); difference.Op == ssa.OpSub && difference.Args == first.Args && last.last == ssa.NoValue {
-		s.emit(last.when(open), s.compute(s.withOperand(subs, first.Args[0], first.Args[1])))
+	if difference := s.Func.Inst(last.first); difference.Op == ssa.OpSub && difference.Args == [3]ssa.Value{x, y} && last.last == ssa.NoValue {
+		s.emit(last.when(open), s.compute(s.withOperand(subs, x, y)))
 		return outcome
 	}
-	s.compare(always, first.Cond(), first.Args[0], first.Args[1])
+	s.compare(always, c.first.Cond, x, y)
 	s.setFlags(open, last)
 	return outcome
 }

@@ -52,7 +52,7 @@ func (s *selector) carryIn(in ssa.Inst) (x, y, carry ssa.Value, ok bool) {
 	}
 	inner, isPrivate := s.Private(x, in.Op)
 	switch {
-	case s.isCarry(carry) && isPrivate:
+	case s.isCarry(carry) && isPrivate && !s.isCarry(inner.Args[0]) && !s.isCarry(inner.Args[1]):
 		return inner.Args[0], inner.Args[1], carry, true
 	case s.isCarry(carry):
 		return x, y, carry, true
