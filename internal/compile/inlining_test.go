@@ -3,13 +3,19 @@ package compile_test
 import (
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/wasm"
 )
 
 func TestBacktracesNameInlinedCalls(t *testing.T) {
+	if !compile.HasBackEnd(abi.Arch(runtime.GOARCH)) {
+		t.Skip("the interpreter inlines nothing")
+	}
 	ctx, source := t.Context(), must(os.ReadFile("testdata/inlining.wat"))
 	modules := map[string]*wasm.Module{
 		"eager":       must(wasm.Compile(ctx, source, &wasm.Options{Eager: true, Verify: true})),

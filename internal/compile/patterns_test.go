@@ -1,6 +1,7 @@
 package compile_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -31,14 +32,14 @@ var regularShuffles = []func(i, n int) int{
 func TestRegularShuffles(t *testing.T) {
 	// Each byte of x and y is one more than its number, so that it differs from those of zeros.
 	const source = `
-func f(p: i64, half: i64, zero: i64) -> (i64) {
-    z: v128 = splat.i64 zero
+func f(p: word, at: word, zero: word) -> (word) {
+    slot s: 16 !align=16
+    z: v128 = splat.word zero
     x: v128 = vor z, v128 0x100f0e0d0c0b0a090807060504030201
     y: v128 = vor z, v128 0x201f1e1d1c1b1a191817161514131211
     r: v128 = shuffle %s, %s, %s
-    low: i64 = extract_lane.i64 0, r
-    high: i64 = extract_lane.i64 1, r
-    result: i64 = select half, high, low
+    store.v128 [&s], r
+    result: word = load [&s + at]
     return result
 }`
 	const zeros = "v128 0x0"
@@ -52,9 +53,10 @@ func f(p: i64, half: i64, zero: i64) -> (i64) {
 				want[i] = bytesOf[from[n/16]](n % 16)
 			}
 			run := load(t, fmt.Sprintf(source, from[0], from[1], strings.ReplaceAll(fmt.Sprint(pattern), " ", ", ")))
-			for half := range 2 {
-				if got, err := run(uint64(half), 0); err != nil || got != binary.LittleEndian.Uint64(want[8*half:]) {
-					t.Errorf("half %d of %v from %v is %#x, %v", half, pattern, from, got, err)
+			for at := 0; at < len(want); at += hostPointer.Size() {
+				got, err := run(uint64(at), 0)
+				if err != nil || !bytes.HasPrefix(want[at:], binary.LittleEndian.AppendUint64(nil, got)[:hostPointer.Size()]) {
+					t.Errorf("the word at %d of %v from %v is %#x, %v", at, pattern, from, got, err)
 				}
 			}
 		}
@@ -78,11 +80,11 @@ func shufflePatterns() (patterns []ssa.Vector) {
 
 func TestCombinedComparisons(t *testing.T) {
 	const source = `
-func f(p: i64, x: i64, y: i64) -> (i64) {
+func f(p: word, x: word, y: word) -> (word) {
     first: i32 = cmp ult, x, 2
     last: i32 = cmp %v, y, 5
     both: i32 = %s first, last
-    result: i64 = select both, 7, 9
+    result: word = select both, 7, 9
     return result
 }`
 	for relation := ssa.Eq; !relation.IsFloat(); relation++ {
