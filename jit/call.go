@@ -22,7 +22,7 @@ type boundFunc[Args, R any] struct {
 // frame is what generated code reads its arguments from. It lies in the heap, so
 // whatever the arguments refer to does too, where it neither moves nor is freed.
 type frame[Args, R any] struct {
-	entry  engine.Entry // for frames to copy
+	entry  engine.Entry
 	args   Args
 	result R
 	copies []reflect.Value // a slice for each frozen argument

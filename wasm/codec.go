@@ -77,7 +77,7 @@ type codec[R Result] struct {
 
 	// These are nil for a scalar, whose bytes are the first of its word.
 	gather  gatherer[R]
-	scatter func(words []uint64, result R)
+	scatter func(words *hostWords, result R)
 }
 
 // gatherer makes a result of its words. It takes no slice, which would escape.
@@ -91,7 +91,7 @@ func readResult[R Result](gather gatherer[R], x, y, z uint64) R {
 }
 
 // writeResult fills only as much of a word as generated code reads.
-func writeResult[R Result](scatter func([]uint64, R), words []uint64, result R) {
+func writeResult[R Result](scatter func(*hostWords, R), words *hostWords, result R) {
 	if scatter == nil {
 		*native.Front[R](&words[0]) = result
 	} else {
@@ -135,21 +135,21 @@ func scalarCodec[T Scalar]() codec[T] {
 		return codec[T]{
 			[]ValueType{typeOf[T]()},
 			func(x, _, _ uint64) T { return fromWord[T](x) },
-			func(w []uint64, x T) { w[0] = toWord(x) },
+			func(w *hostWords, x T) { w[0] = toWord(x) },
 		}
 	}
 	return codec[T]{types: []ValueType{typeOf[T]()}}
 }
 
 func (Void) codec() any {
-	return codec[Void]{nil, func(_, _, _ uint64) Void { return Void{} }, func([]uint64, Void) {}}
+	return codec[Void]{nil, func(_, _, _ uint64) Void { return Void{} }, func(*hostWords, Void) {}}
 }
 
 func (Pair[A, B]) codec() any {
 	return codec[Pair[A, B]]{
 		[]ValueType{typeOf[A](), typeOf[B]()},
 		func(x, y, _ uint64) Pair[A, B] { return Pair[A, B]{fromWord[A](x), fromWord[B](y)} },
-		func(w []uint64, r Pair[A, B]) { w[0], w[1] = toWord(r.First), toWord(r.Second) },
+		func(w *hostWords, r Pair[A, B]) { w[0], w[1] = toWord(r.First), toWord(r.Second) },
 	}
 }
 
@@ -159,7 +159,7 @@ func (Triple[A, B, C]) codec() any {
 		func(x, y, z uint64) Triple[A, B, C] {
 			return Triple[A, B, C]{fromWord[A](x), fromWord[B](y), fromWord[C](z)}
 		},
-		func(w []uint64, r Triple[A, B, C]) {
+		func(w *hostWords, r Triple[A, B, C]) {
 			w[0], w[1], w[2] = toWord(r.First), toWord(r.Second), toWord(r.Third)
 		},
 	}

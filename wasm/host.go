@@ -14,14 +14,13 @@ import (
 // HostFunc is a Go function that guests can import. It belongs to no instance:
 // many may call it at once, and [State] tells them apart.
 type HostFunc struct {
-	typ   FuncType
-	words int                                    // how many its arguments, or its results, take
-	call  func(caller *Caller, w []uint64) error // reads the arguments from w, and writes the results to it
-	err   error                                  // why it cannot be imported
+	typ  FuncType
+	call func(caller *Caller, words uint64) error // reads the arguments at an address, and writes the results there
+	err  error                                    // why it cannot be imported
 }
 
 func newHostFunc(t FuncType, err error) *HostFunc {
-	return &HostFunc{typ: t, words: max(layout.Words(t.Params...), layout.Words(t.Results...)), err: err}
+	return &HostFunc{typ: t, err: err}
 }
 
 // NewHostFunc makes a host function of any type. fn finds zeros in results, and
@@ -29,7 +28,8 @@ func newHostFunc(t FuncType, err error) *HostFunc {
 func NewHostFunc(t FuncType, fn func(caller *Caller, args, results []Value) error) *HostFunc {
 	t = t.clone()
 	host := newHostFunc(t, checkTypes(slices.Concat(t.Params, t.Results)...))
-	host.call = func(caller *Caller, w []uint64) error {
+	host.call = func(caller *Caller, words uint64) error {
+		w := native.Words(words, max(layout.Words(t.Params...), layout.Words(t.Results...)))
 		results := make([]Value, len(t.Results))
 		for i := range results {
 			results[i].typ = t.Results[i]
@@ -108,12 +108,10 @@ func (d *dispatcher) Dispatch(call *engine.Call, context, service, words uint64)
 	if service < uint64(layout.FirstImport) {
 		return 0, in.serve(call, layout.Service(service), native.Words(words, layout.ServiceWords))
 	}
-	if in.addresses.moves != in.code.program.Moves() {
-		in.renewAddresses(callWorth)
-	}
+	in.renewAddresses(callWorth)
 	host, outer := in.hostFuncs[service-uint64(layout.FirstImport)], in.caller.call
 	in.caller.call = call
-	err := host.call(&in.caller, native.Words(words, host.words))
+	err := host.call(&in.caller, words)
 	in.caller.call = outer // a panic skips this, but an ended call answers for the one around it
 	return 0, err
 }

@@ -123,6 +123,7 @@ func (in *Instance) Close() error {
 		return nil
 	}
 	if g := in.tryLock(); g != nil {
+		g.mutex.Recall() // a call with a permit does not look whether its instance is closed
 		if g.depth == 1 {
 			return callIfSet(in.retireAndUnlock(g))
 		}

@@ -117,7 +117,7 @@ func (in *Instance) checkImport(imported module.Import, extern Extern) error {
 func (in *Instance) initialize(ctx context.Context, externs []Extern) error {
 	m, places := in.code.module, in.code.layout
 	in.context = native.NewBlock(int(places.Size))
-	in.address, in.addresses.moves = in.context.Address(), in.code.program.Moves()
+	in.address, in.addresses = in.context.Address(), addressAge{program: in.code.program, moves: in.code.program.Moves()}
 	in.words(layout.FirstFuncRef, 1)[0] = in.firstRef
 	if len(m.Types) > 0 {
 		copy(in.words(places.TypeID(0), len(m.Types)), in.code.typeIDs)

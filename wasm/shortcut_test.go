@@ -124,9 +124,13 @@ func TestShortcutExcludesOthersAndSeesClose(t *testing.T) {
 		callers.Wait()
 		e.returns(7*habitCalls+1, h.Instance, "do", justCount)
 
+		own := e.formHabit(nil)
+		e.ok(own.Close())
+		_, err := own.do(e.Context(), justCount)
+		e.is(err, wasm.ErrClosed)
+
 		time.AfterFunc(10*time.Millisecond, func() { _ = h.Close() })
-		var err error
-		for err == nil {
+		for err = nil; err == nil; {
 			_, err = h.do(context.Background(), justCount)
 		}
 		e.is(err, wasm.ErrClosed)

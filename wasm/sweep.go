@@ -64,6 +64,7 @@ func (g *group) sweepIfDue() {
 		// One that is not yet initialized is about to write its segments.
 		if !needed[in] && !in.isImported && in.address != 0 {
 			in.sharing = sharingLetGo
+			g.mutex.Recall() // or its next call would not notice
 			delete(g.held, in)
 		}
 	}

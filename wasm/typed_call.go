@@ -48,11 +48,14 @@ func (b *boundFunc) call(ctx context.Context, args ...uint64) (x, y, z uint64, e
 		return 0, 0, 0, err
 	}
 	self, in, permit := native.Goroutine(), b.instance, b.permit.Load()
-	if permit == nil || !permit.Admits(self) || !permit.Enter() {
+	if permit == nil {
+		return b.callLocking(ctx, args)
+	}
+	if !permit.Admits(self) || !permit.Enter() {
 		return b.callLocking(ctx, args)
 	}
 	g := b.group
-	if g.depth = 1; in.closed.Load() || in.sharing == sharingLetGo || b.moves != b.entry.Program.Moves() {
+	if g.depth = 1; b.moves != b.entry.Program.Moves() {
 		in.unlock()
 		return b.callLocking(ctx, args)
 	}

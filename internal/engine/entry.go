@@ -37,7 +37,11 @@ type EntryHost interface {
 // Call is Begin, Run and End for a function without a result. It is given
 // native.Goroutine(), and leaves it to the caller to check that ctx is not done already.
 func (e *Entry) Call(ctx context.Context, goroutine, a0, a1, a2 uint64) error {
-	if e.permit == nil || !e.permit.Admits(goroutine) || !e.permit.Enter() {
+	permit := e.permit
+	if permit == nil { // joined to the next test, it would cost a taken branch
+		return e.callInFull(ctx, goroutine, a0, a1, a2)
+	}
+	if !permit.Admits(goroutine) || !permit.Enter() {
 		return e.callInFull(ctx, goroutine, a0, a1, a2)
 	}
 	c := e.call
@@ -55,8 +59,8 @@ func (e *Entry) Call(ctx context.Context, goroutine, a0, a1, a2 uint64) error {
 		return c.endShortcut(exit, code)
 	}
 	c.shortcut, c.ctx = nil, nil
-	if !e.permit.Leave() {
-		c.thread.slot.lock.Surrender(e.permit)
+	if !permit.Leave() {
+		c.thread.slot.lock.Surrender(permit)
 	}
 	return nil
 }
