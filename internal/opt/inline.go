@@ -101,10 +101,8 @@ type Summary struct {
 type inliner struct {
 	grafter
 	*Context
-	loops        analysis.Loops
-	weights      analysis.Weights
 	estimator    sizeEstimator
-	weighed      bool // the two are of the function at hand
+	weighed      bool // the blocks have their weights
 	writesPinned bool
 	sites        []callSite
 }
@@ -186,6 +184,9 @@ func (p *inliner) mayFit(call ssa.Value, size int) bool {
 	case growth > busyLimit.Value(p.Settings), growth > guessedHotLimit.Value(p.Settings) && p.f.Entries == 0:
 		return false
 	}
+	if p.f.Entries == 0 && p.Loops().Of(p.f.Home[call]) == analysis.Body {
+		return false
+	}
 	p.weigh()
 	limit, _ := p.allowance(call)
 	return growth <= limit
@@ -194,8 +195,7 @@ func (p *inliner) mayFit(call ssa.Value, size int) bool {
 func (p *inliner) weigh() {
 	if !p.weighed {
 		p.weighed = true
-		p.loops.Find(p.f)
-		p.weights.Estimate(p.f, &p.loops)
+		p.weights.Estimate(p.f, p.Loops())
 	}
 }
 
@@ -231,7 +231,10 @@ func (p *inliner) decide(call ssa.Value, verdict, reason string) {
 
 // choose leaves in p.sites the calls to inline.
 func (p *inliner) choose() {
-	p.weigh()
+	// If guesses have shown all callees to be small, it does not matter how often the calls run.
+	if p.f.Entries > 0 || p.Library.Summary(p.f.Inst(p.sites[0].call).Symbol()).GuessedSize == 0 {
+		p.weigh()
+	}
 	for i := range p.sites {
 		if site := &p.sites[i]; site.reason == "" {
 			p.judge(site)
@@ -256,7 +259,7 @@ func (p *inliner) allowance(call ssa.Value) (limit int, reason string) {
 	case calls >= busyCalls:
 		return max(small, hot, busyLimit.Value(p.Settings)), "the profile saw it made very often"
 	case f.Entries > 0 && calls < 1:
-	case p.loops.Of(home) != analysis.Body && block.Weight >= 1:
+	case p.weighed && p.Loops().Of(home) != analysis.Body && block.Weight >= 1:
 		return max(small, hot), "the call is in a loop"
 	case traits&ssa.Interchangeable != 0:
 		return max(small, hot), "it is declared inline"

@@ -17,6 +17,7 @@ import (
 type assigner struct {
 	occupancy  occupancy
 	usable     mach.RegSet // by a bundle that can still be split
+	instsRun   float32     // in a call of the function
 	callsUntil []float64   // by instruction: the weight of all calls before it
 
 	long     []bundleID
@@ -33,6 +34,10 @@ func (a *Allocator) savingCost() float32 { return 1.5 * a.f.Blocks[a.f.FrameStar
 func (a *Allocator) assignAll() {
 	a.reserveFixed()
 	a.keepBare()
+	a.instsRun = 0
+	for i := range a.f.Blocks {
+		a.instsRun += float32(a.f.Blocks[i].Weight * float32(a.f.Blocks[i].Insts.Len()))
+	}
 	a.chooseUsable()
 	a.long = a.long[:0]
 	for id := range a.families {

@@ -50,18 +50,18 @@ const noLink = -1
 // a register in between, and looking at all those blocks would dominate the
 // allocator's time. Its graph has only the neighbourhoods of its uses.
 const (
-	blocksPerUse  = 16
+	blocksPerUse  = 12
 	nearbyBlocks  = 6
 	smallLoopSize = 32 // blocks
 )
 
 // buildFlowGraph takes time in proportion to the bundle's spans and uses.
-func (a *Allocator) buildFlowGraph(b *bundle) {
+func (a *Allocator) buildFlowGraph(b *bundle, usesOnly bool) {
 	g := &a.graph
 	g.nodes, g.links, g.hottest = g.nodes[:0], g.links[:0], g.hottest[:0]
 	g.isPartial, g.hasCycle = false, false
 	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
-	kept, nextUse := a.blocksWorthKeeping(b), int32(0)
+	kept, nextUse := a.blocksWorthKeeping(b, usesOnly), int32(0)
 	for _, s := range b.spans {
 		for at := s.from; at < s.to; {
 			block := a.blockAt(at)
@@ -86,19 +86,19 @@ func (a *Allocator) buildFlowGraph(b *bundle) {
 }
 
 // blocksWorthKeeping returns ascending ranges of blocks that hold all of b's uses.
-func (a *Allocator) blocksWorthKeeping(b *bundle) []mach.Range {
+func (a *Allocator) blocksWorthKeeping(b *bundle, usesOnly bool) []mach.Range {
 	f, kept := a.f, a.graph.kept[:0]
 	var blocks int32
 	for _, s := range b.spans {
 		blocks += a.blockAt(s.to-1) - a.blockAt(s.from) + 1
 	}
-	if int(blocks) <= blocksPerUse*len(b.uses) {
+	if !usesOnly && int(blocks) <= blocksPerUse*len(b.uses) {
 		kept = append(kept, mach.Range{End: int32(len(f.Blocks))})
 	} else {
 		for _, u := range b.uses {
 			block := a.blockAt(u.at)
 			around := mach.Range{Start: block, End: block + 1}
-			for loop := f.Blocks[block].Loop; loop != 0 && f.Loops[loop].Blocks.Len() <= smallLoopSize; loop = f.Loops[loop].Parent {
+			for loop := f.Blocks[block].Loop; !usesOnly && loop != 0 && f.Loops[loop].Blocks.Len() <= smallLoopSize; loop = f.Loops[loop].Parent {
 				around = f.Loops[loop].Blocks
 			}
 			if last := len(kept) - 1; last >= 0 && around.Start <= kept[last].End+nearbyBlocks {

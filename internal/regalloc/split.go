@@ -40,7 +40,11 @@ const (
 
 // cuts are tried in turn, each part going on from where its whole stopped.
 // After the last, each use is isolated.
-var cuts = [...]cut{aroundCalls, atLoops, whereFree, whereFree, withinBlocks}
+var cuts = [...]cut{aroundCalls, atLoops, whereFree, withinBlocks}
+
+// negligibleShare is the share of a function's work below which what a bundle
+// could gain is not worth a search: it is cut within the blocks that use it.
+const negligibleShare = 1.0 / 2048
 
 // part is a bundle in the making.
 type part struct {
@@ -56,7 +60,11 @@ func (a *Allocator) split(id bundleID) {
 	if a.isBareAt(b.spans[0].from) {
 		a.f.FrameStart = 0
 	}
-	a.buildFlowGraph(b)
+	negligible := b.gain < negligibleShare*a.instsRun
+	if negligible {
+		b.nextCut = max(b.nextCut, uint8(len(cuts)-1))
+	}
+	a.buildFlowGraph(b, negligible)
 	for int(b.nextCut) < len(cuts) {
 		how := cuts[b.nextCut]
 		b.nextCut++
