@@ -48,7 +48,7 @@ var variants = []variant{
 	{level: compile.Quick},
 	{level: compile.Quick, baseline: true},
 	{level: compile.O2, baseline: true},
-	{level: compile.O2, settings: []string{"vectorize-loops.min-speedup=0"}},
+	{level: compile.O2, settings: []string{"vectorize-loops.min-speedup=0", "vectorize-loops.min-percent=0"}},
 	{level: compile.O2, settings: []string{"inline.size-limit=1000"}},
 	{level: compile.O0, baseline: true, settings: []string{"allocate.registers=4"}},
 	{level: compile.O2, settings: []string{"allocate.registers=2"}},

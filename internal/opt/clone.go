@@ -84,7 +84,6 @@ type cloner struct {
 	aliases      *analysis.Aliases
 	knowsAliases bool
 	induction    *analysis.Induction
-	weights      analysis.Weights
 	guards       guardWriter
 
 	plans   []clonePlan
@@ -114,7 +113,7 @@ func (c *cloner) start(context *Context) bool {
 	c.plans, c.savings, c.knowsAliases = c.plans[:0], c.savings[:0], false
 	c.guards.f, c.guards.prover, c.guards.induction, c.guards.code = f, &context.prover, c.induction, c.guards.code[:0]
 	context.prover.Start(f)
-	c.weights.Estimate(f, &c.Loops)
+	c.weigh()
 	return true
 }
 

@@ -103,7 +103,11 @@ func (g *guardWriter) lastIteration() ssa.Value {
 		// The first value that fails lies at most this far past the limit.
 		overshoot := way.stride - boolBit(cond != cond.OrEqual())
 		g.require(cond.OrEqual(), start, limit)
-		g.require(ssa.UGe, g.room(limit, way), g.f.Const(t, overshoot))
+		room, needed := g.room(limit, way), g.f.Const(t, overshoot)
+		if left, isConstant := g.f.IntConst(room); isConstant && left < overshoot && overshoot < way.stride && isPowerOfTwo(way.stride) {
+			needed = g.with(ssa.OpAnd, g.binary(ssa.OpSub, g.f.Const(t, 0), distance), overshoot) // just how far
+		}
+		g.require(ssa.UGe, room, needed)
 		distance = g.with(ssa.OpAdd, distance, overshoot)
 	}
 	g.last = g.widened(g.with(ssa.OpUDiv, distance, way.stride))

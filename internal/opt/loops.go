@@ -16,6 +16,8 @@ type loopEditor struct {
 	analysis.Loops
 	f          *ssa.Func
 	dominators *ssa.Dominators
+	weights    analysis.Weights
+	weighed    uint64      // the version of the graph that they are for
 	preheaders []ssa.Block // by Loop
 	entries    []ssa.Edge
 	chosen     []analysis.Loop
@@ -29,10 +31,21 @@ func (c *Context) Loops() *analysis.Loops {
 
 // start reports whether f has any loop.
 func (l *loopEditor) start(f *ssa.Func) bool {
+	if l.f != f {
+		l.weighed = 0
+	}
 	l.f, l.dominators = f, f.Dominators()
 	l.Find(f)
 	l.preheaders = dense.Filled(l.preheaders, len(l.Data), ssa.NoBlock)
 	return len(l.Data) > 1
+}
+
+// weigh estimates the weights of the blocks, unless it has done so since the graph last changed.
+func (l *loopEditor) weigh() {
+	if l.weighed != l.f.GraphVersion() {
+		l.weights.Estimate(l.f, &l.Loops)
+		l.weighed = l.f.GraphVersion()
+	}
 }
 
 // blocksOf returns the blocks that a loop had at the start.

@@ -13,6 +13,8 @@ var (
 	vectorSizeLimit = tuning.NewNumber("vectorize-loops.size-limit", 256, "instructions that a loop may have, to be vectorized")
 	vectorSpeedup   = tuning.NewNumber("vectorize-loops.min-speedup", 130,
 		"hundredths of the vector loop's instructions that the loop must take as it is; 0 turns the cost model off")
+	vectorShare = tuning.NewNumber("vectorize-loops.min-percent", 25,
+		"iterations that a loop must seem to run for every hundred calls, and runs of the loop around it; a search or a copy needs six times as many")
 
 	loopsVectorized = tuning.NewMetric("loops_vectorized", "scalar loops given a loop over vectors")
 	loopsWidened    = tuning.NewMetric("loops_widened", "loops over 128-bit vectors given one over 256 bits")
@@ -59,16 +61,17 @@ func VectorizeAgain(c *Context) {
 
 type vectorizer struct {
 	*loopEditor
-	record         *tuning.Record
-	unit           ssa.VectorUnit
-	limit, speedup int
-	induction      *analysis.Induction
-	aliases        *analysis.Aliases
-	guards         guardWriter
-	reader         loopReader
-	writer         roundWriter
-	outlivers      outlivers
-	surveyed       bool // aliases and outlivers are known
+	record                *tuning.Record
+	unit                  ssa.VectorUnit
+	limit, speedup, share int
+	blocks                int // that the function had
+	induction             *analysis.Induction
+	aliases               *analysis.Aliases
+	guards                guardWriter
+	reader                loopReader
+	writer                roundWriter
+	outlivers             outlivers
+	surveyed              bool // weights and aliases are known
 
 	// Of the loop at hand:
 	lanes  lanes.Loop
@@ -96,6 +99,10 @@ const (
 	leastLanesLeft = 8
 	// entryCost is about the instructions that it takes to get into the vector loops and out again.
 	entryCost = 32
+	// oftenShort is how much likelier a search or a copy must be. Most are short, or the rare way of doing something.
+	oftenShort = 6
+	// The analyses of a function are done again if any loop is vectorized, so a large one counts as several calls.
+	blocksPerCall = 48
 )
 
 // run takes a loop before those that dominate it, so that the blocks in front of it are still as the analyses saw them.
@@ -105,6 +112,7 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 		return
 	}
 	v.limit, v.speedup, v.surveyed = vectorSizeLimit.Value(c.Settings), vectorSpeedup.Value(c.Settings), false
+	v.share, v.blocks, v.outlivers.known = vectorShare.Value(c.Settings), len(v.Order), false
 	v.guards.f, v.guards.prover, v.guards.induction = v.f, &c.prover, v.induction
 	c.prover.Start(v.f)
 	for v.loop = 1; int(v.loop) < len(v.Data); v.loop++ {
@@ -122,42 +130,10 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 			v.record.Decide("did not vectorize the loop at position %d: %s", v.pos(), reason)
 		}
 	}
-	if v.surveyed {
-		v.outlivers.finish(v.f, &v.Loops)
-	}
+	v.outlivers.finish(v.f, &v.Loops)
 }
 
 func (v *vectorizer) pos() ssa.Pos { return v.f.Pos[v.f.Terminator(v.Data[v.loop].Header)] }
-
-// screen is a quick look, which turns away most loops.
-func (v *vectorizer) screen() lanes.Refusal {
-	f := v.f
-	switch {
-	case len(v.blocksOf(v.loop)) > maxVectorizedBlocks || v.sizeOf(v.loop) > v.limit:
-		return "it is larger than vectorize-loops.size-limit"
-	case len(f.Block(v.Data[v.loop].Header).Preds) != 2:
-		return "it has several ways in, or back"
-	case v.hasInst(v.loop, func(x ssa.Value) bool { return !suitsVectors(f.Inst(x)) }):
-		return "it has a call, a check or the like"
-	}
-	v.induction.Find(f, &v.Loops, v.loop)
-	v.guards.code = v.guards.code[:0]
-	v.guards.begin(v.entriesOf(v.loop)[0])
-	if v.exit = v.findExit(v.loop, &v.guards); v.exit == ssa.NoBlock {
-		return "it does not count toward a limit"
-	}
-	return ""
-}
-
-func suitsVectors(in *ssa.Inst) bool {
-	switch {
-	case in.Type == ssa.I8, in.Type == ssa.I16, in.Type == ssa.V256, in.Part == ssa.V256, in.Op == ssa.OpSwitch, isVolatile(in):
-		return false
-	case in.Op.Info().Imm == ssa.ImmAccess, in.Op == ssa.OpPoll, in.Op.Is(ssa.Terminator):
-		return true
-	}
-	return !in.MustRun() && !in.Op.Is(ssa.Anchored)
-}
 
 // plan settles all that will be written, or refuses.
 func (v *vectorizer) plan() {
@@ -165,6 +141,9 @@ func (v *vectorizer) plan() {
 	l.Reset(v.f)
 	v.reader.read(v)
 	scalarCost := l.Vectorize()
+	if l.IsPlain() && !v.isLikely(oftenShort) {
+		lanes.Refuse(unlikely)
+	}
 	vectorCost := v.chooseStages()
 	first := v.stages[0]
 	if int64(100*scalarCost)*first.iterations < int64(v.speedup*vectorCost) {
@@ -175,12 +154,7 @@ func (v *vectorizer) plan() {
 		least = max(least, int64((entryCost+4*len(l.Streams))/scalarCost)+1)
 	}
 	if v.seemsShort(least) {
-		lanes.Refuse("it runs too few iterations")
-	}
-	if !v.surveyed {
-		v.aliases.Find(v.f)
-		v.outlivers.find(v.f, &v.Loops)
-		v.surveyed = true
+		lanes.Refuse(tooShort)
 	}
 	v.guard(least)
 	if v.record.Explaining {
@@ -209,7 +183,7 @@ func (v *vectorizer) chooseStages() (cost int) {
 		first, cost = v.stageOf(first.vector, 2*first.chunks), 2*cost
 	}
 	v.stages = append(v.stages[:0], first)
-	if !l.Widening && narrow.chunks < first.chunks && one*narrow.chunks <= maxNarrowCost && first.chunks*l.Lanes >= leastLanesLeft {
+	if !l.Widening && narrow.chunks < first.chunks && one*narrow.chunks <= maxNarrowCost && first.chunks*l.Lanes >= leastLanesLeft && v.isLikely(oftenShort) {
 		v.stages = append(v.stages, narrow)
 	}
 	return cost + loopControl
@@ -223,28 +197,6 @@ func (v *vectorizer) stageOf(vector ssa.Type, chunks int) stage {
 	}
 	s.iterations = int64(s.chunks * v.lanes.Lanes / v.lanes.Rerolled)
 	return s
-}
-
-// seemsShort reports whether the ranges of its counter, or a profile, say that the loop runs fewer iterations.
-func (v *vectorizer) seemsShort(iterations int64) bool {
-	f, g := v.f, &v.guards
-	start, _ := splitConstant(f, g.exit.X)
-	if start == ssa.NoValue {
-		start = g.exit.X
-	}
-	if c := v.induction.CounterOf(start); c != nil {
-		farthest := max(analysis.RangeOf(f, f.Edge(g.entry).Args[c.Place]).Max, analysis.RangeOf(f, g.exit.Y).Max)
-		if farthest/g.courseOf(start, false).stride < uint64(iterations-1) {
-			return true
-		}
-	}
-	var leaving float32
-	for _, b := range v.blocksOf(v.loop) {
-		if stay, leaves := v.stayingEdge(b, v.loop); leaves && f.HasOdds(b) {
-			leaving += v.otherEdge(stay).Odds
-		}
-	}
-	return v.speedup > 0 && leaving*float32(iterations) > 2
 }
 
 // guard has the tests written, the first of which is for at least some iterations.
@@ -261,7 +213,7 @@ func (v *vectorizer) guard(least int64) {
 	}
 	g.requireAtMost(lanes.MaxIterations)
 	if g.end(); g.hopeless {
-		lanes.Refuse("it runs too few iterations")
+		lanes.Refuse(tooShort)
 	}
 	v.count = l.Binary(ssa.OpAdd, l.Outside(last), l.Const(ssa.I64, 1-kept))
 	l.Guard(l.Binary(ssa.OpAdd, v.count, l.Const(ssa.I64, -1)), v.stages[0].iterations, v.aliases)

@@ -36,9 +36,15 @@ func (r *loopReader) read(v *vectorizer) {
 	if len(header.Params) > maxVectorizedParams {
 		lanes.Refuse("it carries too many values")
 	}
-	back := f.Edge(header.Preds[boolBit(header.Preds[0] == v.guards.entry)])
+	back := v.backEdge()
 	for i, param := range header.Params {
 		r.nodes[param] = r.carried(param, i, back.Args[i])
+	}
+	for i, param := range header.Params {
+		if load, lag := v.laggedLoad(i); lag > 0 {
+			in := *f.Inst(load)
+			r.nodes[param] = l.Lagging(&in, r.counting(in.Args[0]), r.counting(in.Args[1]), l.Outside(f.Edge(v.guards.entry).Args[i]), lag)
+		}
 	}
 	for _, b := range v.blocksOf(v.loop) {
 		r.readBlock(b)
@@ -66,6 +72,32 @@ func (r *loopReader) node(v ssa.Value) lanes.Node {
 		return r.lanes.Outside(v)
 	}
 	return r.nodes[v]
+}
+
+// counting returns the node of a value that has a step, ahead of its block.
+func (r *loopReader) counting(v ssa.Value) lanes.Node {
+	in := *r.f.Inst(v)
+	if r.induction.IsOutside(v) || in.Op == ssa.OpParam {
+		return r.node(v)
+	}
+	return r.lanes.Make(lanes.Expr{Op: in.Op, Type: in.Type, Imm: in.Imm, Args: [3]lanes.Node{r.counting(in.Args[0]), r.counting(in.Args[1])}})
+}
+
+func (v *vectorizer) backEdge() *ssa.EdgeData {
+	preds := v.f.Block(v.Data[v.loop].Header).Preds
+	return v.f.Edge(preds[boolBit(preds[0] == v.guards.entry)])
+}
+
+// laggedLoad returns the scalar load whose value a parameter of the header has, and how many iterations later; or 0 for those.
+func (v *vectorizer) laggedLoad(place int) (load ssa.Value, lag int64) {
+	for params := v.f.Block(v.Data[v.loop].Header).Params; place >= 0 && lag < lanes.MaxLag; place = slices.Index(params, load) {
+		load, lag = v.backEdge().Args[place], lag+1
+		if in := v.f.Inst(load); in.Op.Info().Form == ssa.FormLoad && !in.Type.IsVector() && !v.induction.IsOutside(load) &&
+			v.guards.canFollow(in.Args[0]) && v.guards.canFollow(in.Args[1]) {
+			return load, lag
+		}
+	}
+	return ssa.NoValue, 0
 }
 
 // carried returns the node of a parameter of the header.
@@ -106,7 +138,10 @@ func (r *loopReader) readBlock(b ssa.Block) {
 			l.Store(&in, e.Args[0], e.Args[1], e.Args[2], cond)
 		case e.IsLoad():
 			r.nodes[v] = l.Load(&in, e.Args[0], e.Args[1], cond != l.Always())
-		case in.Op == ssa.OpToSigned, in.Op == ssa.OpToUnsigned: // it is in range wherever it counts
+		case in.Op == ssa.OpToSigned, in.Op == ssa.OpToUnsigned:
+			if in.MayTrap() && !l.KeepsInRange(cond, e) {
+				lanes.Refuse("a conversion may trap")
+			}
 			e.Op += ssa.OpToSignedSat - ssa.OpToSigned
 			r.nodes[v] = l.Make(e)
 		case in.Op.Is(ssa.MayTrap):
@@ -189,6 +224,7 @@ func (r *loopReader) eachValue(each func(ssa.Value)) {
 
 // readOutlivers lists the values that are used after the loop, and reports whether all are counters or results of reductions.
 func (r *loopReader) readOutlivers(all *outlivers) bool {
+	all.find(r.f, &r.Loops)
 	r.outliving = r.outliving[:0]
 	r.eachValue(func(v ssa.Value) {
 		if all.used.Has(int(v)) {
@@ -212,10 +248,10 @@ func (r *loopReader) reductionTo(n lanes.Node) *lanes.Reduction {
 // outlivers are the values that are used outside their loop. Once there is a way
 // around the loop, a parameter of the block after it must take their place.
 type outlivers struct {
-	used     dense.Bits
-	values   int
-	heirs    []ssa.Value // by Value
-	replaced bool
+	used            dense.Bits
+	values          int
+	heirs           []ssa.Value // by Value
+	known, replaced bool
 }
 
 // eachForeignUse calls a function with every operand, and every argument of an edge, that is not in the loop of its value.
@@ -239,7 +275,10 @@ func eachForeignUse(f *ssa.Func, loops *analysis.Loops, each func(use *ssa.Value
 }
 
 func (o *outlivers) find(f *ssa.Func, loops *analysis.Loops) {
-	o.values, o.replaced = len(f.Insts), false
+	if o.known {
+		return
+	}
+	o.values, o.known, o.replaced = len(f.Insts), true, false
 	o.used.Reset(o.values)
 	eachForeignUse(f, loops, func(use *ssa.Value, _ bool) { o.used.Add(int(*use)) })
 }
@@ -253,7 +292,7 @@ func (o *outlivers) replace(v, heir ssa.Value) {
 
 // finish makes the replacements.
 func (o *outlivers) finish(f *ssa.Func, loops *analysis.Loops) {
-	if !o.replaced {
+	if !o.known || !o.replaced {
 		return
 	}
 	eachForeignUse(f, loops, func(use *ssa.Value, isLeaving bool) {

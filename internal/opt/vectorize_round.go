@@ -107,7 +107,11 @@ func (w *roundWriter) invariant(n lanes.Node) ssa.Value {
 	case e.Op == lanes.OpLength:
 		v = w.f.LoadMemoryLength(func(in ssa.Inst) ssa.Value { return w.emitIn(home, in) })
 	case e.IsLoad():
-		v = w.emitIn(home, w.load(e, 0))
+		v = w.emitIn(home, w.firstAccess(e))
+	case e.Op == lanes.OpLoadAt:
+		in := w.firstAccess(e)
+		in.Op, in.Args[1] = ssa.OpLoad, w.invariant(e.Args[0])
+		v = w.emitIn(home, in)
 	default:
 		v = w.emitIn(home, instOf(e, w.invariant))
 	}
@@ -141,14 +145,19 @@ func (w *roundWriter) wideInvariant(n lanes.Node) ssa.Value {
 	return w.invariants[n][1]
 }
 
-// load returns the instruction that makes an access for a chunk of the current round. It serves stores too.
-func (w *roundWriter) load(e lanes.Expr, chunk int) ssa.Inst {
+// firstAccess returns the instruction of a load or store in the first iteration.
+func (w *roundWriter) firstAccess(e lanes.Expr) ssa.Inst {
 	s := &w.lanes.Streams[e.Stream()]
-	offset := e.Offset() - s.Low + int64(chunk)*w.lanes.Advance(e.Stream())
-	in := ssa.Inst{Op: e.Op, Type: e.Type, Part: e.Part, Flags: ssa.FlagNoTrap, Imm: ssa.AccessImm(int32(offset), s.Region)}
-	if in.Args[0] = w.invariant(s.Start); s.Step != 0 {
-		in.Args[1] = w.offsets[e.Stream()]
+	return ssa.Inst{
+		Op: e.Op, Type: e.Type, Part: e.Part, Flags: ssa.FlagNoTrap,
+		Args: [3]ssa.Value{w.invariant(s.Start)}, Imm: ssa.AccessImm(int32(e.Offset()-s.Low), s.Region),
 	}
+}
+
+// access returns the instruction of a load or store for a chunk of the current round.
+func (w *roundWriter) access(e lanes.Expr, chunk int) ssa.Inst {
+	in := w.firstAccess(e)
+	in.Args[1], in.Imm = w.offsets[e.Stream()], ssa.AccessImm(in.Offset()+int32(int64(chunk)*w.lanes.Advance(e.Stream())), in.Region())
 	return in
 }
 
@@ -176,7 +185,7 @@ func (w *roundWriter) value(n lanes.Node, half int) ssa.Value {
 	case half == bothHalves && !l.IsWide(n):
 		in = operation(ssa.OpVJoin, ssa.V256, w.value(n, 0), w.value(n, 1))
 	case e.IsLoad():
-		if in = w.load(e, w.chunks[half%2]); half == bothHalves {
+		if in = w.access(e, w.chunks[half%2]); half == bothHalves {
 			in.Part = ssa.V256
 		}
 	case half != bothHalves && w.vector == ssa.V256 && l.IsWide(n):
@@ -227,7 +236,7 @@ func (w *roundWriter) computeStores() {
 	for i := 0; i < len(w.pieces); i++ {
 		low, high := w.pieces[i], w.pieces[min(i+1, len(w.pieces)-1)]
 		e := l.Expr(low.store)
-		s := pendingStore{inst: w.load(e, w.chunks[low.half])}
+		s := pendingStore{inst: w.access(e, w.chunks[low.half])}
 		if w.vector == ssa.V256 && e.Part == ssa.V128 && l.Expr(high.store).Part == ssa.V128 && high.offset-low.offset == int64(ssa.V128.Size()) {
 			s.inst.Part, i = ssa.V256, i+1
 		} else {

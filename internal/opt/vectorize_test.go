@@ -12,7 +12,8 @@ import (
 // TestRandomKernels compares vectorized programs with the interpreter's run of their source. Their
 // loops run for no, few or many iterations, over arrays that may overlap or end past the memory.
 func TestRandomKernels(t *testing.T) {
-	contexts := []*opt.Context{newContext(t, "vectorize-loops.min-speedup=0"), newContext(t, "vectorize-loops.min-speedup=0"), newContext(t)}
+	eager := []string{"vectorize-loops.min-speedup=0", "vectorize-loops.min-percent=0"}
+	contexts := []*opt.Context{newContext(t, eager...), newContext(t, eager...), newContext(t)}
 	contexts[1].Vectors.Widest = ssa.V128
 	first, count, traps := testenv.Count(t, "HONE_FIRST_SEED", 0), testenv.Count(t, "HONE_RANDOM_PROGRAMS", 300), 0
 	for seed := first; seed < first+count; seed++ {

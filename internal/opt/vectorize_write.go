@@ -245,7 +245,7 @@ func (w *roundWriter) stopAtExit(finish ssa.Block) {
 func (w *roundWriter) undoIfChanged(finish ssa.Block) {
 	var changed ssa.Value
 	for _, n := range w.lanes.Watched {
-		differs := w.emit(comparison(ssa.Ne, w.emit(w.load(w.lanes.Expr(n), 0)), w.invariant(n)))
+		differs := w.emit(comparison(ssa.Ne, w.emit(w.firstAccess(w.lanes.Expr(n))), w.invariant(n)))
 		if changed != ssa.NoValue {
 			differs = w.emit(operation(ssa.OpOr, ssa.I32, changed, differs))
 		}

@@ -1,6 +1,10 @@
 package lanes
 
-import "github.com/honejit/hone/internal/ssa"
+import (
+	"math"
+
+	"github.com/honejit/hone/internal/ssa"
+)
 
 // choice returns the node of a select, which may be a minimum or the like in disguise.
 func (l *Loop) choice(e Expr) Node {
@@ -124,4 +128,34 @@ func (l *Loop) saturated(n Node) Node {
 		}
 	}
 	return n
+}
+
+// KeepsInRange reports whether a conversion to an i32 cannot trap under a condition,
+// such as compilers for WebAssembly put in front of it.
+func (l *Loop) KeepsInRange(cond Node, conversion Expr) bool {
+	x := conversion.Args[0]
+	t := l.nodes[x].Type
+	bound := func(limit float64) Node {
+		bits := math.Float64bits(limit)
+		if t == ssa.F32 {
+			bits = uint64(math.Float32bits(float32(limit)))
+		}
+		return l.intern(Expr{Op: ssa.OpConst, Type: t, Imm: bits})
+	}
+	if conversion.Op == ssa.OpToSigned {
+		return l.implies(cond, l.Compare(ssa.FLt, l.convert(ssa.OpFAbs, t, x), bound(1<<31)), maxLogicDepth)
+	}
+	return l.implies(cond, l.Compare(ssa.FLt, x, bound(1<<32)), maxLogicDepth) && l.implies(cond, l.Compare(ssa.FGe, x, bound(0)), maxLogicDepth)
+}
+
+// implies reports whether a comparison plainly holds if cond is not zero.
+func (l *Loop) implies(cond, comparison Node, depth int) bool {
+	switch e := l.nodes[cond].Expr; {
+	case cond == comparison || depth == 0:
+		return cond == comparison
+	case e.Op == ssa.OpCmp:
+		return ssa.Cond(e.Imm) == ssa.Ne && l.isConst(e.Args[1], 0) && l.implies(e.Args[0], comparison, depth-1)
+	default:
+		return e.Op == ssa.OpAnd && (l.implies(e.Args[0], comparison, depth-1) || l.implies(e.Args[1], comparison, depth-1))
+	}
 }

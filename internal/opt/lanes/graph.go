@@ -37,6 +37,7 @@ const (
 	OpCounter                     // x + Imm in the first iteration, and the constant y more in each further one
 	OpCarried                     // what the iteration before has left in place Imm
 	OpRamp                        // the vector x in the first chunk, and y more in the lanes of each further one
+	OpLoadAt                      // what the load with this type, part and immediate reads x bytes further on, with zeros above
 	OpLength                      // the length of the function's ssa.Memory
 
 	opDistance // the absolute difference of x and y
@@ -185,11 +186,20 @@ func (l *Loop) course(n Node) (start Node, step int64, ok bool) {
 	return l.with(ssa.OpAdd, c.Args[0], int64(c.Imm)), l.nodes[c.Args[1]].low, true
 }
 
-// At returns what a counter or an invariant is after some iterations, an i64. It returns None for anything else.
+// At returns what a counter, a load or an invariant is after some iterations, an i64.
 func (l *Loop) At(n, iterations Node) Node {
-	start, step, ok := l.course(n)
-	if !ok || step == 0 {
-		return [...]Node{None, n}[bit(ok)]
+	if e := l.nodes[n].Expr; e.IsLoad() && l.nodes[n].varies {
+		extension := Expr{Op: ssa.OpSExtLow, Type: e.Type, Part: e.Part}
+		isSigned := e.Op == ssa.OpLoadSigned
+		e.Op, e.Args[0] = OpLoadAt, l.with(ssa.OpMul, iterations, l.Streams[e.Stream()].Step)
+		if extension.Args[0] = l.intern(e); isSigned {
+			return l.intern(extension)
+		}
+		return extension.Args[0]
+	}
+	start, step, _ := l.course(n)
+	if step == 0 {
+		return n
 	}
 	if t := l.nodes[n].Type; t != ssa.I64 {
 		iterations = l.convert(ssa.OpTrunc, t, iterations)

@@ -19,6 +19,9 @@ const (
 // Guard finds the tests under which the iterations from 0 to last, an invariant i64, may
 // run in rounds of at most so many, each of which has all its loads before its stores.
 func (l *Loop) Guard(last Node, round int64, aliases *analysis.Aliases) {
+	if l.lags { // no store may come between a load and its repetition
+		round = max(round, MaxLag+1)
+	}
 	assumed := append(l.work[:0], l.Guards...) // they may load what is yet to be shown to be there
 	l.Guards = l.Guards[:0]
 	for i := range l.Streams {
@@ -177,7 +180,7 @@ func (l *Loop) keepApart(s, t *Stream, last Node) {
 func (l *Loop) watch(stream int) bool {
 	isUnfit := func(s Stream) bool { return s.stores && (!s.loads || s.storesTwice) }
 	isScalar := func(n Node) bool { return l.nodes[n].Part != ssa.V128 }
-	if len(l.Reductions) > 0 || slices.ContainsFunc(l.Streams, isUnfit) || slices.ContainsFunc(l.Stores, isScalar) {
+	if len(l.Reductions) > 0 || l.lags || slices.ContainsFunc(l.Streams, isUnfit) || slices.ContainsFunc(l.Stores, isScalar) {
 		return false
 	}
 	before := len(l.Watched)

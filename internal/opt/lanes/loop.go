@@ -31,6 +31,7 @@ type Loop struct {
 	accesses []access
 	roots    []Node // the stores, terms and exits of an iteration
 	least    ssa.Type
+	lags     bool
 	pieces   [][16]Node // by Node: what piece has returned
 	marks    []Node     // by Node, for whoever needs them
 	work     []Node
@@ -48,13 +49,34 @@ func (l *Loop) Reset(f *ssa.Func) {
 
 // Load returns the value of a load, whose operands are given as nodes. Accesses must come in the order in which they run.
 func (l *Loop) Load(in *ssa.Inst, base, index Node, isConditional bool) Node {
-	a := l.locate(in, base, index, isConditional)
+	return l.loadOf(in, l.locate(in, base, index, isConditional, 0))
+}
+
+func (l *Loop) loadOf(in *ssa.Inst, a access) Node {
 	return l.intern(Expr{Op: in.Op, Type: in.Type, Part: in.Part, Imm: accessImm(a.stream, a.offset)})
+}
+
+// MaxLag is the most iterations for which a loop may keep what it has loaded.
+const MaxLag = 2
+
+// Lagging returns what a load has read some iterations before, and what is first the invariant
+// start. Vectors load it again, behind a guard that it starts so. It comes before all accesses.
+func (l *Loop) Lagging(in *ssa.Inst, base, index, start Node, lag int64) Node {
+	a := l.locate(in, base, index, false, lag)
+	l.speculate(a.stream, "an iteration needs a value of the one before")
+	n := l.loadOf(in, a)
+	first := l.At(n, l.Const(ssa.I64, 0))
+	if in.Type.IsFloat() {
+		first, start = l.convert(ssa.OpBitcast, widthOf(in.Type), first), l.convert(ssa.OpBitcast, widthOf(in.Type), start)
+	}
+	l.require(ssa.Eq, first, start)
+	l.lags = true
+	return n
 }
 
 // Store adds a store that happens under a condition. It joins any earlier one to the same bytes.
 func (l *Loop) Store(in *ssa.Inst, base, index, value, cond Node) {
-	a := l.locate(in, base, index, cond != l.Always())
+	a := l.locate(in, base, index, cond != l.Always(), 0)
 	store := Expr{Op: ssa.OpStore, Part: in.Part, Imm: accessImm(a.stream, a.offset)}
 	if l.Streams[a.stream].Step == 0 {
 		Refuse("it stores to one place again and again")
@@ -152,6 +174,9 @@ func (l *Loop) checkRoots() {
 	if exits > 0 && exits < len(l.roots) {
 		Refuse("it has a second exit, and does more than search")
 	}
+	if exits > 0 && l.descends() {
+		Refuse("it searches downward, which seldom goes far")
+	}
 	for i, a := range l.accesses {
 		isSure := func(b access) bool { return b.covers(a) && !b.isConditional }
 		if exits > 0 || !a.isStore && a.isConditional && !slices.ContainsFunc(l.accesses, isSure) {
@@ -161,6 +186,18 @@ func (l *Loop) checkRoots() {
 	if !slices.ContainsFunc(l.Streams, func(s Stream) bool { return s.Step != 0 }) || len(l.roots) == 0 {
 		Refuse("it does not move through memory")
 	}
+}
+
+// IsPlain reports whether the loop only searches, or only copies.
+func (l *Loop) IsPlain() bool {
+	return !slices.ContainsFunc(l.roots, func(n Node) bool {
+		e := &l.nodes[n]
+		if e.Op != ssa.OpStore {
+			return e.Op != opExit
+		}
+		from := &l.nodes[e.Args[0]]
+		return !from.IsLoad() || from.Part != e.Part || l.Stride(from.Stream()) != l.Stride(e.Stream()) || abs(l.Stride(e.Stream())) != int64(e.Part.Size())
+	})
 }
 
 // Results returns the nodes that a chunk must compute. They last until the next call.

@@ -13,7 +13,7 @@ const vectorSize = len(ssa.Vector{})
 
 // lower rewrites the roots over vectors.
 func (l *Loop) lower() {
-	l.least, l.Reversed = ssa.I64, l.descends() && l.nodes[l.roots[0]].Op != opExit
+	l.least, l.Reversed = ssa.I64, l.descends()
 	l.visit(l.roots, func(n Node) {
 		switch e := &l.nodes[n]; {
 		case e.Part != ssa.Void && e.Op != ssa.OpSExtLow:

@@ -84,6 +84,8 @@ func (l *Loop) counted(e Expr) Node {
 		return l.Counter(l.scaled(x, factor), xStep*factor)
 	case e.Op == ssa.OpOr && isConstant && l.nodes[x].Op == ssa.OpConst && 0 < c && c < xStep&-xStep && l.nodes[x].low&c == 0:
 		return l.Counter(l.with(ssa.OpAdd, x, c), xStep)
+	case e.Op == ssa.OpXor && isConstant && c == -1:
+		return l.Counter(l.sum(y, x, -1), -xStep)
 	case e.Op == ssa.OpTrunc:
 		variable, constant := l.split(x)
 		return l.Counter(l.with(ssa.OpAdd, l.convert(e.Op, e.Type, variable), constant), xStep)

@@ -6,10 +6,12 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
+// MaxStep is the most bytes that a stream may move by in an iteration.
+const MaxStep = 512
+
 const (
 	maxStreams   = 10
 	maxAccesses  = 96
-	maxStep      = 512
 	maxSpread    = 256 // bytes between the accesses of a stream
 	maxOffset    = 1 << 30
 	maxTermDepth = 6 // of the arithmetic that an address is taken apart through
@@ -55,8 +57,8 @@ func (a access) covers(b access) bool {
 	return a.stream == b.stream && a.offset <= b.offset && b.offset+b.size <= a.offset+a.size
 }
 
-// locate notes an access. It takes the constant out of an index as if that never wrapped, which a guard will show.
-func (l *Loop) locate(in *ssa.Inst, base, index Node, isConditional bool) access {
+// locate notes an access, where it was some iterations before. It takes the constant out of an index as if that never wrapped, which a guard will show.
+func (l *Loop) locate(in *ssa.Inst, base, index Node, isConditional bool, lag int64) access {
 	at := address{origin: origin{base: l.Const(ssa.I64, 0)}, offset: int64(in.Offset())}
 	isNarrow := l.nodes[index].Type == ssa.I32
 	isBounded := isNarrow && l.f.Memory.Holds(in) && !l.nodes[base].varies && in.Offset() >= 0
@@ -71,7 +73,11 @@ func (l *Loop) locate(in *ssa.Inst, base, index Node, isConditional bool) access
 		l.addTerm(&at, index, 1, maxTermDepth)
 	}
 	step := at.drift + at.scale*at.indexStep
-	if max(abs(step), abs(at.scale), abs(at.indexStep)) > maxStep || abs(at.offset) > maxOffset || min(step, at.offset) == signedRange(ssa.I64).low {
+	at.offset, at.constant = at.offset-lag*step, at.constant-lag*at.indexStep
+	if lag > 0 && step == 0 {
+		Refuse("an iteration needs a value of the one before")
+	}
+	if max(abs(step), abs(at.scale), abs(at.indexStep)) > MaxStep || abs(at.offset) > maxOffset || min(step, at.offset) == signedRange(ssa.I64).low {
 		Refuse("it moves through memory by a large or uneven stride")
 	}
 	if step == 0 && !isBounded && (l.nodes[base].loads || l.nodes[index].loads) { // a guard might follow a pointer that is out of date

@@ -1,6 +1,10 @@
 package irgen
 
-import "github.com/honejit/hone/internal/ssa"
+import (
+	"slices"
+
+	"github.com/honejit/hone/internal/ssa"
+)
 
 // The memory ends in an area for kernels, which is the function's ssa.Memory.
 const (
@@ -18,6 +22,7 @@ type kernel struct {
 	arrays     []array
 	invariants [ssa.NumTypes]ssa.Value
 	sums       []ssa.Var
+	kept       []ssa.Var // what the first array had one element back, and two
 	style      accessStyle
 	hasVectors bool
 	exit       ssa.Block
@@ -59,9 +64,24 @@ func (g *generator) kernelLoop() {
 		g.Set(sum, g.input(g.Func.Vars[sum]))
 		k.sums = append(k.sums, sum)
 	}
+	k.addKept()
 	k.write(copies, g.below(ssa.I32, 1+max(most, 0)))
 	for _, sum := range k.sums {
 		g.observe(g.Get(sum))
+	}
+}
+
+// addKept has the loop keep what it loads, as compilers do to load it only once.
+func (k *kernel) addKept() {
+	a := k.arrays[0]
+	if a.part.IsVector() || max(a.stride, -a.stride) > 2 {
+		return
+	}
+	for i := range oneOf(k.dice, 0, 0, 0, 0, 1, 2) {
+		t := max(a.part, ssa.I32)
+		first := k.LoadPart(ssa.OpLoad, t, a.part, k.address(a, k.Const(ssa.I32, uint64(-1-i)), 0))
+		k.kept = append(k.kept, k.Func.NewVar(t))
+		k.Set(k.kept[i], oneOf(k.dice, first, first, first, k.input(t)))
 	}
 }
 
@@ -150,6 +170,13 @@ func (k *kernel) body() {
 			k.storeRecord(a)
 		}
 	}
+	for i, kept := range slices.Backward(k.kept) {
+		if a := k.arrays[0]; i == 0 {
+			k.Set(kept, k.LoadPart(ssa.OpLoad, k.Func.Vars[kept], a.part, k.address(a, k.element, 0)))
+		} else {
+			k.Set(kept, k.Get(k.kept[i-1]))
+		}
+	}
 	if d.oneIn(12) {
 		k.poll()
 	}
@@ -207,6 +234,9 @@ func (k *kernel) address(a array, element ssa.Value, field int) ssa.Address {
 // load reads an element, its neighbour, or a fixed one, as a t.
 func (k *kernel) load(t ssa.Type) ssa.Value {
 	d := k.choices
+	if len(k.kept) > 0 && d.oneIn(2) {
+		return k.converted(t, k.Get(oneOf(d, k.kept...)))
+	}
 	a := oneOf(d, k.arrays...)
 	element, field := k.element, d.IntN(max(a.stride, -a.stride))+oneOf(d, 0, 0, 0, 0, 0, 1, -1, 2)
 	if d.oneIn(10) {
