@@ -52,12 +52,12 @@ func TestVectorLoopsKeepTheirEffects(t *testing.T) {
 
 // instantiateWith returns an instance whose memory, which it may import, has two pages.
 func instantiateWith(t *testing.T, source []byte, options *wasm.Options) *wasm.Instance {
-	instantiate := func(source []byte, imports *wasm.Imports) *wasm.Instance {
+	instantiate := func(source []byte, imports ...*wasm.Imports) *wasm.Instance {
 		instance := must(must(wasm.Compile(t.Context(), source, options)).Instantiate(t.Context(), &wasm.Config{Imports: imports}))
 		t.Cleanup(func() { must(0, instance.Close()) })
 		return instance
 	}
-	other := instantiate([]byte(`(module (memory (export "memory") 1))`), nil)
+	other := instantiate([]byte(`(module (memory (export "memory") 1))`))
 	instance := instantiate(source, new(wasm.Imports).DefineInstance("other", other))
 	memory := instance.Memory("memory")
 	must(memory.Grow(2 - memory.Size()/wasm.PageSize))

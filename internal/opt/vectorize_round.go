@@ -24,6 +24,7 @@ type roundWriter struct {
 	vector  ssa.Type
 	steps   []int64        // whose multiples the state has
 	offsets []ssa.Value    // by stream: how far it has moved
+	gains   []ssa.Value    // by vector of the state: what the round has for it so far
 	chunks  [2]int         // that are in each half
 	values  [][3]ssa.Value // by Node: in each half, and in both
 	pieces  []storedPiece
@@ -79,8 +80,12 @@ func (w *roundWriter) sum(x, y ssa.Value) ssa.Value {
 	return w.emit(operation(ssa.OpAdd, ssa.I64, x, y))
 }
 
-func (w *roundWriter) onLanes(op ssa.Op, part ssa.Type, x, y ssa.Value) ssa.Value {
-	return w.emit(ssa.Inst{Op: op, Type: w.f.Type(x), Part: part, Args: [3]ssa.Value{x, y}})
+// combined applies an operation to the lanes of x and y, in a block. If x is NoValue, it returns y.
+func (w *roundWriter) combined(b ssa.Block, op ssa.Op, part ssa.Type, x, y ssa.Value) ssa.Value {
+	if x == ssa.NoValue {
+		return y
+	}
+	return w.emitIn(b, ssa.Inst{Op: op, Type: w.f.Type(x), Part: part, Args: [3]ssa.Value{y, x}})
 }
 
 func (w *roundWriter) half(x ssa.Value, half int) ssa.Value {
@@ -182,6 +187,8 @@ func (w *roundWriter) value(n lanes.Node, half int) ssa.Value {
 	}
 	var in ssa.Inst
 	switch e := l.Expr(n); {
+	case half == bothHalves && l.Spreads(n):
+		in = instOf(e, w.spread)
 	case half == bothHalves && !l.IsWide(n):
 		in = operation(ssa.OpVJoin, ssa.V256, w.value(n, 0), w.value(n, 1))
 	case e.IsLoad():
@@ -200,26 +207,66 @@ func (w *roundWriter) value(n lanes.Node, half int) ssa.Value {
 	return w.values[n][half]
 }
 
+// packed returns a vector that starts with the bytes of n that count, for both chunks in turn.
+func (w *roundWriter) packed(n lanes.Node) ssa.Value {
+	if n == lanes.None {
+		return ssa.NoValue
+	}
+	e := w.lanes.Expr(n)
+	if e.Op != ssa.OpFromScalar {
+		return w.emit(instOf(e, w.packed))
+	}
+	load := w.access(w.lanes.Expr(e.Args[0]), w.chunks[0])
+	if load.Type, load.Part = ssa.V128, ssa.V128; e.Part.Size() == ssa.I64.Size() {
+		return w.emit(load)
+	}
+	load.Type, load.Part = ssa.I64, ssa.I64
+	return w.emit(ssa.Inst{Op: e.Op, Type: e.Type, Part: ssa.I64, Args: [3]ssa.Value{w.emit(load)}})
+}
+
+// spread returns a v256 whose halves start with the 8 bytes of n that count.
+func (w *roundWriter) spread(n lanes.Node) ssa.Value {
+	if n == lanes.None {
+		return ssa.NoValue
+	}
+	x := w.packed(n)
+	upper := w.emit(ssa.Inst{Op: ssa.OpShuffle, Type: ssa.V128, Args: [3]ssa.Value{x, x}, Imm: w.f.VectorImm(ssa.UpperTwice)})
+	return w.emit(operation(ssa.OpVJoin, ssa.V256, x, upper))
+}
+
 // writeChunks writes one chunk, or two, but for their stores.
 func (w *roundWriter) writeChunks(first int) {
 	l, whole := &w.lanes, bothHalves*int(boolBit(w.vector == ssa.V256))
 	w.beginChunks(first)
-	ramps := w.state[1+len(l.Reductions):]
 	for i, ramp := range l.Ramps {
-		w.values[ramp][whole] = ramps[i]
+		w.values[ramp][whole] = w.advanced(len(l.Reductions) + i)
 	}
 	w.computeStores()
 	for i, r := range l.Reductions {
-		w.state[1+i] = w.onLanes(r.Op, r.Part(), w.state[1+i], w.value(r.Term, whole))
+		w.gains[i] = w.combined(w.block, r.Op, r.Part(), w.gains[i], w.value(r.Term, whole))
 	}
 	for i, ramp := range l.Ramps {
-		e := l.Expr(ramp)
-		step := w.value(e.Args[1], whole)
-		if whole == bothHalves {
-			step = w.emitIn(w.stageFront, ssa.Inst{Op: ssa.OpVAdd, Type: w.vector, Part: e.Part, Args: [3]ssa.Value{step, step}})
+		for range w.vector.Size() / ssa.V128.Size() {
+			e, gain := l.Expr(ramp), &w.gains[len(l.Reductions)+i]
+			*gain = w.combined(w.stageFront, ssa.OpVAdd, e.Part, *gain, w.value(e.Args[1], whole))
 		}
-		ramps[i] = w.onLanes(ssa.OpVAdd, e.Part, ramps[i], step)
 	}
+}
+
+// advanced returns a vector of the state, with what it has gained in this round. Adding
+// the gains up first leaves the next round only one instruction to wait for.
+func (w *roundWriter) advanced(i int) ssa.Value {
+	op, part := w.operationOn(i)
+	return w.combined(w.block, op, part, w.gains[i], w.state[1+i])
+}
+
+// operationOn returns how a vector of the state changes.
+func (w *roundWriter) operationOn(i int) (op ssa.Op, part ssa.Type) {
+	l := &w.lanes
+	if i < len(l.Reductions) {
+		return l.Reductions[i].Op, l.Reductions[i].Part()
+	}
+	return ssa.OpVAdd, l.Expr(l.Ramps[i-len(l.Reductions)]).Part
 }
 
 // computeStores makes one wide store of every two vectors that are neighbours in memory.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/opt/lanes"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
@@ -175,7 +176,7 @@ func (w *roundWriter) widenState() {
 	}
 	for i, ramp := range l.Ramps {
 		e, x := l.Expr(ramp), &w.state[1+len(l.Reductions)+i]
-		halves := []ssa.Value{*x, w.onLanes(ssa.OpVAdd, e.Part, *x, w.invariant(e.Args[1])), *x}[boolBit(l.Reversed):]
+		halves := []ssa.Value{*x, w.combined(w.block, ssa.OpVAdd, e.Part, *x, w.invariant(e.Args[1])), *x}[boolBit(l.Reversed):]
 		*x = w.emit(operation(ssa.OpVJoin, ssa.V256, halves[0], halves[1]))
 	}
 }
@@ -187,7 +188,7 @@ func (w *roundWriter) leaveStage(state []ssa.Value, to ssa.Block) {
 		if x := state[i]; i > len(l.Reductions) {
 			state[i] = w.half(x, int(boolBit(l.Reversed)))
 		} else {
-			state[i] = w.onLanes(l.Reductions[i-1].Op, l.Reductions[i-1].Part(), w.half(x, 0), w.half(x, 1))
+			state[i] = w.combined(w.block, l.Reductions[i-1].Op, l.Reductions[i-1].Part(), w.half(x, 0), w.half(x, 1))
 		}
 	}
 	w.jump(w.block, to, state)
@@ -196,7 +197,7 @@ func (w *roundWriter) leaveStage(state []ssa.Value, to ssa.Block) {
 // writeRound writes all the loads and arithmetic of a round, and then its stores.
 func (w *roundWriter) writeRound(s stage, carried int, finish ssa.Block) {
 	f, l := w.f, &w.lanes
-	w.offsets, w.stores = w.offsets[:0], w.stores[:0]
+	w.offsets, w.stores, w.gains = w.offsets[:0], w.stores[:0], dense.Zeroed(w.gains, carried-1)
 	for _, stream := range l.Streams {
 		offset := w.state[0]
 		if i := slices.Index(w.steps, stream.Step); i >= 0 {
@@ -208,6 +209,9 @@ func (w *roundWriter) writeRound(s stage, carried int, finish ssa.Block) {
 	}
 	for chunk := 0; chunk < s.chunks; chunk += s.vector.Size() / ssa.V128.Size() {
 		w.writeChunks(chunk)
+	}
+	for i := range w.gains {
+		w.state[1+i] = w.advanced(i)
 	}
 	if l.Exits != lanes.None {
 		w.stopAtExit(finish)

@@ -47,6 +47,11 @@ func (l *Loop) extreme(cond, x, y Node) Node {
 	if test.Op != ssa.OpCmp || l.nodes[a].Type != t {
 		return None
 	}
+	for _, arm := range [...]Node{x, y} {
+		if l.comparesAlike(relation, a, arm, b) {
+			a = arm
+		}
+	}
 	if a != x && a != y {
 		relation, a, b = relation.Swapped(), b, a
 	}
@@ -67,6 +72,14 @@ func (l *Loop) extreme(cond, x, y Node) Node {
 		}
 	}
 	return None
+}
+
+// comparesAlike reports whether bounded is x with one bound, which makes no difference to how it compares with a constant.
+func (l *Loop) comparesAlike(relation ssa.Cond, x, bounded, compared Node) bool {
+	c, isConstant := l.constant(compared)
+	low, hasLow := l.constant(l.partner(bounded, ssa.OpVMaxS, x))
+	high, hasHigh := l.constant(l.partner(bounded, ssa.OpVMinS, x))
+	return relation.IsSigned() && isConstant && (hasLow && low < c || hasHigh && high > c)
 }
 
 // isSameBound reports whether comparing with one constant is as comparing with another, as x <= 254 is x < 255.

@@ -1,6 +1,8 @@
 package lanes
 
 import (
+	"slices"
+
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/eval"
 )
@@ -13,20 +15,8 @@ const vectorSize = len(ssa.Vector{})
 
 // lower rewrites the roots over vectors.
 func (l *Loop) lower() {
-	l.least, l.Reversed = ssa.I64, l.descends()
-	l.visit(l.roots, func(n Node) {
-		switch e := &l.nodes[n]; {
-		case e.Part != ssa.Void && e.Op != ssa.OpSExtLow:
-			l.least = min(l.least, widthOf(e.Part))
-		case e.Op == ssa.OpFromSigned, e.Op == ssa.OpFromUnsigned:
-			l.least = min(l.least, ssa.I32)
-		case e.Type != ssa.Void && e.Op != ssa.OpCmp:
-			l.least = min(l.least, widthOf(e.Type))
-		}
-	})
-	for _, r := range l.Reductions {
-		l.least = min(l.least, l.nodes[r.start].Type)
-	}
+	l.Reversed = l.descends()
+	l.chooseLeast()
 	l.Lanes, l.pieces = eval.Lanes(l.least), l.pieces[:0]
 	for i := range l.Reductions {
 		l.Reductions[i].chooseLanes(l)
@@ -46,6 +36,33 @@ func (l *Loop) lower() {
 	}
 	for i := range l.Reductions {
 		l.Reductions[i].finish(l)
+	}
+}
+
+// chooseLeast settles the narrowest lanes. A loop that only stores extends what it loads at once, if that is
+// narrower than all else, which spares it moving lanes about.
+func (l *Loop) chooseLeast() {
+	l.least = ssa.I64
+	onlyStores := !slices.ContainsFunc(l.roots, func(n Node) bool { return l.nodes[n].Op != ssa.OpStore })
+	l.visit(l.roots, func(n Node) {
+		e := &l.nodes[n]
+		switch {
+		case e.IsLoad() && onlyStores && l.isInOrder(e.Expr) && e.Type.IsInt():
+			l.least = min(l.least, e.Type, e.Part+2)
+		case e.IsLoad() && onlyStores && l.isInOrder(e.Expr):
+			l.least = min(l.least, widthOf(e.Part)+1)
+		case e.Part != ssa.Void && e.Op != ssa.OpSExtLow:
+			l.least = min(l.least, widthOf(e.Part))
+		case e.Type != ssa.Void && e.Op != ssa.OpCmp:
+			l.least = min(l.least, widthOf(e.Type))
+		}
+		isSingle := func(arg Node) bool { return l.nodes[arg].Type == ssa.F32 }
+		if e.Op == ssa.OpFromSigned || e.Op == ssa.OpFromUnsigned || e.Op != ssa.OpFPromote && slices.ContainsFunc(e.Args[:], isSingle) {
+			l.least = min(l.least, ssa.I32)
+		}
+	})
+	for _, r := range l.Reductions {
+		l.least = min(l.least, l.nodes[r.start].Type)
 	}
 }
 
@@ -160,7 +177,11 @@ func (l *Loop) computeInteger(n Node, width ssa.Type, i int) Node {
 	operand := func(which int) Node { return l.piece(e.Args[which], width, i) }
 	switch op := onLanes(&e); e.Op {
 	case ssa.OpLoad, ssa.OpLoadSigned:
-		return l.loaded(e, i)
+		x := l.loaded(e, i)
+		for lane := e.Part + 1; lane <= width; lane++ {
+			x = l.extended(x, lane, 0, e.Op == ssa.OpLoad)
+		}
+		return x
 	case OpCounter:
 		return l.counter(e, width, i)
 	case ssa.OpZExt, ssa.OpSExt, ssa.OpTrunc, ssa.OpBitcast:
@@ -287,6 +308,9 @@ func (l *Loop) fromInteger(e Expr, i int) Node {
 
 // lowPair returns a vector that starts with the two 32-bit lanes of n from which piece i of 64-bit lanes is made.
 func (l *Loop) lowPair(n Node, i int) Node {
+	if l.least == ssa.I64 { // so it is a load
+		return l.loaded(l.nodes[n].Expr, i)
+	}
 	x := l.piece(n, ssa.I32, i/2)
 	return l.permute(func(at int) (Node, int) { return x, at | i%2*vectorSize/2 })
 }

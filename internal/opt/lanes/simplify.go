@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/eval"
@@ -12,6 +13,9 @@ import (
 func (l *Loop) Make(e Expr) Node {
 	if e.Op == ssa.OpSelect {
 		return l.choice(e)
+	}
+	if e.Op == ssa.OpShuffle && slices.Max(l.f.Vectors[e.Imm][:]) < byte(vectorSize) {
+		e.Args[1] = e.Args[0] // LLVM puts any vector there, even a sum that is under way
 	}
 	if !e.Type.IsInt() || !eval.IsScalar(e.Op) {
 		return l.intern(e)

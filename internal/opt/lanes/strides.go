@@ -82,12 +82,22 @@ func (l *Loop) loadedByte(e Expr, i int) (from Node, at int) {
 	return l.Whole(e.Stream(), lowest+place&^int64(vectorSize-1)), int(place) % vectorSize
 }
 
-// loaded returns a piece of a load.
+// isInOrder reports whether the lanes of an access lie in memory as they do in a vector.
+func (l *Loop) isInOrder(e Expr) bool {
+	return l.Stride(e.Stream()) == int64(e.Part.Size()*(1-2*bit(l.Reversed)))
+}
+
+// loaded returns a piece of a load. If the chunk has too few lanes to fill one, they come first.
 func (l *Loop) loaded(e Expr, i int) Node {
-	if stride := l.strideOf(e); abs(stride) == int64(e.Part.Size()) && stride < 0 == l.Reversed {
-		return l.Whole(e.Stream(), l.lowestOf(e.Offset(), stride)+int64(i*vectorSize))
+	if !l.isInOrder(e) {
+		return l.permute(func(at int) (Node, int) { return l.loadedByte(e, i*vectorSize+at) })
 	}
-	return l.permute(func(at int) (Node, int) { return l.loadedByte(e, i*vectorSize+at) })
+	lowest := l.lowestOf(e.Offset(), l.Stride(e.Stream()))
+	if size := l.Lanes * e.Part.Size(); size < vectorSize {
+		t := ssa.IntOfSize(size)
+		return l.vector(ssa.OpFromScalar, t, l.intern(Expr{Op: ssa.OpLoad, Type: t, Part: t, Imm: accessImm(e.Stream(), lowest)}), None)
+	}
+	return l.Whole(e.Stream(), lowest+int64(i*vectorSize))
 }
 
 // lowerStores stores whole vectors in the place of the stores to a stream.

@@ -24,6 +24,31 @@ func (l *Loop) IsWide(n Node) bool {
 	}
 }
 
+// doubles reports whether e makes a vector of the low 8 bytes of its operand.
+func doubles(e *Expr) bool {
+	return e.Op == ssa.OpVExtendLowS || e.Op == ssa.OpVExtendLowU || e.Op == ssa.OpVPromote || e.Op == ssa.OpVFromSigned && e.Part == ssa.F64
+}
+
+// Spreads reports whether n is made of 8 bytes, and one load gives those of both chunks.
+func (l *Loop) Spreads(n Node) bool {
+	e := &l.nodes[n]
+	if !doubles(&e.Expr) {
+		return false
+	}
+	if x := &l.nodes[e.Args[0]]; doubles(&x.Expr) {
+		return l.isPartialLoad(x.Args[0], 4)
+	}
+	return l.isPartialLoad(e.Args[0], 8)
+}
+
+// isPartialLoad reports whether n is some bytes from memory, and those of the next chunk follow them.
+func (l *Loop) isPartialLoad(n Node, size int) bool {
+	e := &l.nodes[n]
+	load := &l.nodes[e.Args[0]]
+	return e.Op == ssa.OpFromScalar && e.Part.Size() == size && load.IsLoad() && load.Part.Size() == size &&
+		l.Advance(load.Stream()) == int64(size*(1-2*bit(l.Reversed)))
+}
+
 // Cost returns about how many instructions a chunk takes, and how many two take side by side.
 func (l *Loop) Cost(unit ssa.VectorUnit) (one, two int) {
 	l.visit(l.Results(), func(n Node) {
@@ -35,7 +60,9 @@ func (l *Loop) Cost(unit ssa.VectorUnit) (one, two int) {
 		case unit.Cost != nil && e.Op < ssa.NumOps:
 			cost = unit.Cost(e.Op, e.Part)
 		}
-		if one, two = one+cost, two+cost; !l.IsWide(n) {
+		if one, two = one+cost, two+cost; l.Spreads(n) {
+			two -= 2 // for the second load, and the join
+		} else if !l.IsWide(n) {
 			two += max(cost, 1)
 		}
 	})

@@ -123,7 +123,10 @@ func (k *kernel) integerExpression(t ssa.Type, operand func() ssa.Value) ssa.Val
 		return k.Select(k.Compare(oneOf(d, ssa.SLt, ssa.SLe), x, k.Const(t, oneOf[uint64](d, 0, 0, 1))), k.Binary(ssa.OpSub, k.Const(t, 0), x), x)
 	case 5, 6:
 		bounds := oneOf(d, [2]int64{0, 255}, [2]int64{-128, 127}, [2]int64{0, 65535}, [2]int64{-32768, 32767}, [2]int64{3, 200})
-		x = k.Binary(oneOf(d, ssa.OpAdd, ssa.OpSub), x, k.load(t))
+		if x = k.Binary(oneOf(d, ssa.OpAdd, ssa.OpSub), x, k.load(t)); d.oneIn(3) {
+			top := k.Const(t, uint64(bounds[oneOf(d, 1, 1, 0)]))
+			return k.Select(k.Compare(oneOf(d, ssa.SGt, ssa.SGe), x, top), top, k.bounded(x, ssa.SLt, bounds[0]))
+		}
 		return k.bounded(k.bounded(x, oneOf(d, ssa.SLt, ssa.SLe), bounds[0]), oneOf(d, ssa.SGt, ssa.SGe, ssa.UGt), bounds[1])
 	case 7:
 		return k.with(oneOf(d, ssa.OpLShr, ssa.OpAShr), k.with(ssa.OpAdd, k.Binary(ssa.OpAdd, x, k.load(t)), 1), 1)

@@ -61,8 +61,11 @@ func sizesOf(op mach.Opcode, avx bool) []uint8 {
 	return []uint8{4, 8}
 }
 
-// spreading are the forms whose 256-bit twins read a narrower register.
-var spreading = []mach.Opcode{vpbroadcastb, vpbroadcastw, vpbroadcastd, vpbroadcastq, cvtps2pd, fromInt.pd}
+// The forms whose 256-bit twins read a narrower register. Those that double it are never given memory.
+var (
+	doubling  = []mach.Opcode{cvtps2pd, fromInt.pd, pmovsxbw, pmovsxwd, pmovsxdq, pmovzxbw, pmovzxwd, pmovzxdq}
+	spreading = append([]mach.Opcode{vpbroadcastb, vpbroadcastw, vpbroadcastd, vpbroadcastq}, doubling...)
+)
 
 func hasWideForm(op mach.Opcode) bool {
 	return forms[op].rm() == kW || forms[op].rm() == kWx || slices.Contains(spreading, op)
@@ -103,7 +106,7 @@ func choicesFor(op mach.Opcode, kind operandKind, size uint8) []arg {
 		return []arg{reg(rcx)}
 	case kind.isImm():
 		return immediates(kind, size)
-	case !kind.isRM() || slices.Contains(onlyRegister, op) || forms[op].operands[0] == kH || size == ymmSize && (op == cvtps2pd || op == fromInt.pd):
+	case !kind.isRM() || slices.Contains(onlyRegister, op) || forms[op].operands[0] == kH || size == ymmSize && slices.Contains(doubling, op):
 		return regs
 	case kind == kM || slices.Contains(onlyMemory, op):
 		return addresses(op == lea)

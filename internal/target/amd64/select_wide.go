@@ -66,8 +66,26 @@ func (s *selector) half(in ssa.Inst) mach.VReg {
 	return s.define(vextracti128, in.Type, ymmSize, use(s.Reg(in.Args[0])), immediate(1))
 }
 
+// spreadFrom returns the v128 x, for a wide instruction that doubles its lanes, if v has x's halves at the start of its own.
+func (s *selector) spreadFrom(v ssa.Value) (x operand, ok bool) {
+	join := *s.Func.Inst(v)
+	if join.Op != ssa.OpVJoin {
+		return x, false
+	}
+	low, upper := join.Args[0], s.Func.Inst(join.Args[1])
+	if upper.Op != ssa.OpShuffle || upper.Args[0] != low || s.Func.Vectors[upper.Imm] != ssa.UpperTwice {
+		return x, false
+	}
+	return use(s.Reg(low)), true
+}
+
 // extendInHalves interleaves with the bits to be added, since the instructions that extend cross from half to half.
 func (s *selector) extendInHalves(in ssa.Inst) mach.VReg {
+	if in.Op <= ssa.OpVExtendLowU {
+		if x, ok := s.spreadFrom(in.Args[0]); ok {
+			return s.vectorUnary([...]*byLane{&signedExtensions, &unsignedExtensions}[in.Op-ssa.OpVExtendLowS].of(in.Part), x)
+		}
+	}
 	x, from, interleaves := s.Reg(in.Args[0]), in.Part-1, &lowInterleaves
 	if in.Op >= ssa.OpVExtendHighS {
 		interleaves = &highInterleaves
@@ -84,6 +102,9 @@ func toDoubles(op mach.Opcode) rule {
 	return func(s *selector, in ssa.Inst) mach.VReg {
 		if !s.isWide() {
 			return vectorUnary(op)(s, in)
+		}
+		if x, ok := s.spreadFrom(in.Args[0]); ok {
+			return s.vectorUnary(op, x)
 		}
 		const lowQuarters = 0b10_00
 		return s.vectorUnary(op, use(s.define(vpermq, in.Type, 0, use(s.Reg(in.Args[0])), immediate(lowQuarters))))
