@@ -63,7 +63,7 @@ func (s *Selector) Complemented(v ssa.Value) (x ssa.Value, ok bool) {
 }
 
 // maxNeighbourDistance bounds the search of Neighbour.
-const maxNeighbourDistance = 8
+const maxNeighbourDistance = 16
 
 // Neighbour returns an operation on x and y that the current root could perform too, with [Selector.Provide], or NoValue.
 // It stands shortly before the root, its value is needed, and nothing between the two reads it but folded, which the root absorbs.

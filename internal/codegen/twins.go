@@ -34,3 +34,9 @@ func (s *Selector) Twin() (ssa.Value, mach.VReg) {
 	twin := s.values[s.root].twin
 	return twin, s.values[twin].vreg
 }
+
+// CanSinkWithTwin is CanSink for a load that only the root and its twin use.
+func (s *Selector) CanSinkWithTwin(v ssa.Value) bool {
+	in := s.Func.Inst(s.root)
+	return s.IsLocal(v) && s.values[v].uses == 2 && s.values[s.root].twin != ssa.NoValue && in.Args[0] != in.Args[1] && s.isMovableLoad(v)
+}

@@ -38,6 +38,12 @@
   (func $borrow (param $x i32) (param $y i32) (param $a i32) (param $b i32) (result i32)
     (i32.sub (i32.sub (local.get $a) (local.get $b)) (i32.lt_u (local.get $x) (local.get $y))))
 
+  ;; The sum itself sets the flag.
+  ;; check amd64 add_pairs -O2: ^add = 1; ^adc = 1; ^(cmp|lea) = 0
+  (func $add_pairs (param $a i64) (param $b i64) (param $c i64) (param $d i64) (result i64 i64)
+    (local.tee $a (i64.add (local.get $a) (local.get $c)))
+    (i64.add (i64.add (local.get $b) (local.get $d)) (i64.extend_i32_u (i64.lt_u (local.get $a) (local.get $c)))))
+
   ;; check any pair -O2: #loads_split = 1; #loads_forwarded = 2
   (func $pair (param $p i32) (param $x i32) (param $y i32) (result i64)
     (i32.store offset=8 (local.get $p) (local.get $x))

@@ -51,6 +51,9 @@ var (
 	popcnt = define("popcnt", pF3|map0F|0xB8, operands{kG, kE}, 0)
 	bswap  = define("bswap", map0F|0xC8, operands{kO}, 0)
 	andn   = define("andn", map0F38|0xF2, operands{kG, kB, kE}, onlyVEX)
+	blsr   = define("blsr", map0F38|0xF3|digit(1), operands{kB, kE}, onlyVEX|setsZero)
+	blsi   = define("blsi", map0F38|0xF3|digit(3), operands{kB, kE}, onlyVEX|setsZero)
+	bzhi   = define("bzhi", map0F38|0xF5, operands{kG, kE, kB}, onlyVEX|setsZero)
 	mulx   = define("mulx", pF2|map0F38|0xF6, operands{kG, kB, kE}, onlyVEX)
 	rorx   = define("rorx", pF2|map0F3A|0xF0, operands{kG, kE, kIb}, onlyVEX)
 

@@ -66,23 +66,31 @@ func (s *selector) withCarry(op alu, t ssa.Type, x, y, compare ssa.Value) mach.V
 	if !isImm {
 		in.Op, second = op.toReg, s.regOrMem(y, in.Size)
 	}
-	s.setCarry(*s.Func.Inst(compare))
+	s.setCarry(compare)
 	return s.overwriteWith(in, t, first, second)
 }
 
-// setCarry puts an unsigned compare in the carry flag.
-func (s *selector) setCarry(in ssa.Inst) {
+// setCarry puts an unsigned compare in the carry flag. If that is the carry
+// of a sum, or the borrow of a difference, it does the arithmetic there if it can.
+func (s *selector) setCarry(compare ssa.Value) {
+	in := *s.Func.Inst(compare)
 	if in.Cond() == ssa.UGt {
 		in.Args[0], in.Args[1], in.Imm = in.Args[1], in.Args[0], uint64(ssa.ULt)
 	}
-	// To add again takes no longer than to compare, and need not wait for the sum.
-	if sum := *s.Func.Inst(in.Args[0]); sum.Op == ssa.OpAdd && s.IsLocal(in.Args[0]) && s.Func.Inst(sum.Args[1]).Op != ssa.OpConst {
-		for i, term := range sum.Args[:2] {
-			if term == in.Args[1] && s.Func.Inst(sum.Args[1-i]).Op != ssa.OpLoad {
-				s.overwrite(add.toReg, sum.Type, s.Copyable(s.Low(sum.Args[0])), s.unsunk(sum.Args[1]))
-				return
-			}
-		}
+	x, y := in.Args[0], in.Args[1]
+	sum := *s.Func.Inst(x)
+	isCarry := sum.Op == ssa.OpAdd && s.IsLocal(x) && (sum.Args[0] == y || sum.Args[1] == y) && s.Func.Inst(sum.Args[1]).Op != ssa.OpConst
+	source := s.Neighbour(ssa.OpSub, x, y, compare)
+	if isCarry {
+		source = s.Neighbour(ssa.OpAdd, sum.Args[0], sum.Args[1], compare)
 	}
-	s.compareIntegers(in, true)
+	switch {
+	case source != ssa.NoValue:
+		s.Provide(source, s.alu(*s.Func.Inst(source)))
+	case isCarry && !s.isLoadOf(sum.Args[0], sizeOf(sum.Type)) && !s.isLoadOf(sum.Args[1], sizeOf(sum.Type)):
+		// To add again takes no longer than to compare, and need not wait for the sum.
+		s.overwrite(add.toReg, sum.Type, s.Copyable(s.Low(sum.Args[0])), s.unsunk(sum.Args[1]))
+	default:
+		s.compareIntegers(in, true)
+	}
 }

@@ -159,13 +159,33 @@ func (s *selector) and(in ssa.Inst) mach.VReg {
 			return s.overwrite(and.imm, ssa.I32, s.Copyable(s.Low(in.Args[0])), immediate(int64(int32(mask))))
 		}
 	}
-	for i := range 2 {
-		if x, ok := s.Complemented(in.Args[i]); ok && s.v3 {
-			size := sizeOf(in.Type)
-			return s.define(andn, in.Type, size, use(s.Reg(s.Low(x))), s.regOrMem(in.Args[1-i], size))
+	for i := 0; i < 2 && s.v3; i++ {
+		if result, ok := s.andByBMI(in.Type, in.Args[i], in.Args[1-i]); ok {
+			return result
 		}
 	}
 	return s.alu(in)
+}
+
+// andByBMI selects x & mask as one instruction, if the mask is ^y, x-1, -x, or a run of low ones of any length.
+func (s *selector) andByBMI(t ssa.Type, mask, x ssa.Value) (mach.VReg, bool) {
+	in, size := *s.Func.Inst(mask), sizeOf(t)
+	inverse, isComplement := s.Complemented(mask)
+	switch shift := *s.Func.Inst(in.Args[0]); {
+	case isComplement:
+		return s.define(andn, t, size, use(s.Reg(s.Low(inverse))), s.regOrMem(x, size)), true
+	case !s.IsPrivate(mask):
+	case in.Op == ssa.OpSub && s.IsConst(in.Args[0], 0) && in.Args[1] == x:
+		return s.unary(blsi, t, s.unsunk(x)), true
+	case in.Op != ssa.OpAdd || !s.IsConst(in.Args[1], -1):
+	case in.Args[0] == x:
+		return s.unary(blsr, t, s.unsunk(x)), true
+	case shift.Op == ssa.OpShl && s.IsConst(shift.Args[0], 1) && s.IsPrivate(in.Args[0]):
+		// The instruction does not count modulo the width.
+		count := s.overwrite(and.imm, ssa.I32, s.Copyable(s.Low(shift.Args[1])), immediate(int64(t.Bits()-1)))
+		return s.define(bzhi, t, size, s.regOrMem(x, size), use(count)), true
+	}
+	return mach.NoVReg, false
 }
 
 func (s *selector) divide(in ssa.Inst) mach.VReg {

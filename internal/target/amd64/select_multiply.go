@@ -41,7 +41,17 @@ func (s *selector) mulHigh(in ssa.Inst) mach.VReg {
 // wideProduct defines both halves of the product whose high half in is.
 func (s *selector) wideProduct(in ssa.Inst, high, low mach.VReg) {
 	size := sizeOf(in.Type)
-	x, y := s.regOrMem(in.Args[0], size), s.Copyable(in.Args[1])
+	sinks := func(v ssa.Value) bool { return s.CanSinkWithTwin(v) && sizeOf(s.Func.Inst(v).Part) == size }
+	if sinks(in.Args[1]) {
+		in.Args[0], in.Args[1] = in.Args[1], in.Args[0]
+	}
+	var x operand
+	if sinks(in.Args[0]) {
+		x = s.sink(in.Args[0])
+	} else {
+		x = s.regOrMem(in.Args[0], size)
+	}
+	y := s.Copyable(in.Args[1])
 	if s.v3 && in.Op == ssa.OpUMulHigh {
 		s.emit(mulx, size, def(high), def(low), x, fixed(mach.UseFixed, y, rdx))
 		return
