@@ -13,8 +13,10 @@ var (
 	callsHoisted = tuning.NewMetric("calls_hoisted", "calls of const functions moved out of a loop")
 )
 
-// maxRememberedCalls bounds the earlier calls that one is compared with.
-const maxRememberedCalls = 8
+const (
+	maxRememberedCalls = 8   // that one is compared with
+	maxFrontSize       = 128 // instructions of a block in front of a loop that are searched for writes
+)
 
 // ShareCalls makes fewer calls of the functions that C declares const or pure,
 // as the C library does those behind isalpha, errno and strlen.
@@ -137,10 +139,10 @@ func (s *callSharer) isUnchangedSince(call ssa.Value, loop analysis.Loop) bool {
 		return in.Op.Is(ssa.Writes) && s.traitsOf(in) == 0 || isVolatile(in)
 	}
 	front := f.Edge(s.entries[0]).From
-	if block := f.Block(front); front != f.Home[call] && len(block.Preds) == 1 && !slices.ContainsFunc(block.Insts, writes) {
+	if block := f.Block(front); front != f.Home[call] && len(block.Preds) == 1 && len(block.Insts) <= maxFrontSize && !slices.ContainsFunc(block.Insts, writes) {
 		front = f.Edge(block.Preds[0]).From
 	}
-	if front != f.Home[call] {
+	if front != f.Home[call] || len(f.Block(front).Insts) > maxFrontSize {
 		return false
 	}
 	if loop != s.judged {

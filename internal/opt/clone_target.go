@@ -35,7 +35,7 @@ func (c *cloner) isFetched(v ssa.Value, depth int) bool {
 
 // findTargetTest returns the first block of a loop that tests for a call's usual target, or NoBlock.
 func (c *cloner) findTargetTest(loop analysis.Loop) ssa.Block {
-	if blocks := c.blocksOf(loop); c.contents.calls {
+	if blocks := c.blocksOf(loop); c.contents.calls && c.contents.size <= c.limit {
 		if i := slices.IndexFunc(blocks, func(b ssa.Block) bool { return c.otherTargetOf(b) != ssa.NoBlock }); i >= 0 {
 			return blocks[i]
 		}
