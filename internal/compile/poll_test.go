@@ -17,11 +17,11 @@ func keeper(values int) string {
 	var loads, stores strings.Builder
 	for i := range values {
 		t := [...]string{"i64", "f64"}[i%2]
-		fmt.Fprintf(&loads, "v%d: %s = load.%[2]s [words + %d] !volatile\n", i, t, 8+8*i)
-		fmt.Fprintf(&stores, "store.%s [words + %d], v%d !volatile\n", t, 8+8*i, i)
+		fmt.Fprintf(&loads, "v%d: %s = load.%[2]s [cells + %d] !volatile\n", i, t, 8+8*i)
+		fmt.Fprintf(&stores, "store.%s [cells + %d], v%d !volatile\n", t, 8+8*i, i)
 	}
-	return "func keep(p: i64, words: i64, stop: i64) -> (i64) {\n" + loads.String() + `
-    store.i64 [words], i64 1 !volatile
+	return "func keep(p: word, cells: word, stop: word) -> (word) {\n" + loads.String() + `
+    store.i64 [cells], i64 1 !volatile
     jump wait
 wait:
     poll
