@@ -35,6 +35,7 @@ type Emitter struct {
 	layout layout
 	code   Code
 	block  *mach.Block // the one being emitted
+	inst   int32
 
 	bare        bool
 	lastMove    emittedMove
@@ -154,6 +155,7 @@ func (e *Emitter) emitBlock(b int32, next Label) {
 	moves := mach.Of(f.Moves, block.Moves)
 	for i := block.Insts.Start; i < block.Insts.End; i++ {
 		in := &f.Insts[i]
+		e.inst = i
 		e.Listing.at(in.Pos)
 		e.attribute(in)
 		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
@@ -235,6 +237,9 @@ func (e *Emitter) Module() *ssa.Module { return e.source.Module }
 
 // Block returns the block being emitted.
 func (e *Emitter) Block() *mach.Block { return e.block }
+
+// InstNumber returns the place in Func.Insts of the instruction being emitted.
+func (e *Emitter) InstNumber() int { return int(e.inst) }
 
 // Successor returns the label of successor i of the block being emitted.
 func (e *Emitter) Successor(i int) Label {

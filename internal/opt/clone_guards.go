@@ -266,6 +266,10 @@ func (g *guardWriter) binary(op ssa.Op, x, y ssa.Value) ssa.Value {
 		return g.f.Const(in.Type, 0)
 	case op == ssa.OpUDiv && c == 1, op == ssa.OpMul && isConstant && c == 1, (op == ssa.OpAdd || op == ssa.OpSub) && isConstant && c == 0:
 		return x
+	case op == ssa.OpUDiv && isPowerOfTwo(c):
+		return g.with(ssa.OpLShr, x, log2(c))
+	case op == ssa.OpURem && isPowerOfTwo(c):
+		return g.with(ssa.OpAnd, x, c-1)
 	case op.Is(ssa.MayTrap):
 		in.Flags = ssa.FlagNoTrap // it divides by a stride
 	}

@@ -115,6 +115,7 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 	v.share, v.blocks, v.outlivers.known = vectorShare.Value(c.Settings), len(v.Order), false
 	v.guards.f, v.guards.prover, v.guards.induction = v.f, &c.prover, v.induction
 	c.prover.Start(v.f)
+	divides := false
 	for v.loop = 1; int(v.loop) < len(v.Data); v.loop++ {
 		header := v.Data[v.loop].Header
 		if !v.isInnermost(v.loop) || v.f.Block(header).Cold || !isChosen(header) {
@@ -126,11 +127,15 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 		}
 		if reason == "" {
 			v.write()
+			divides = divides || slices.ContainsFunc(v.guards.code, func(s guardStep) bool { return v.f.Inst(s.value).Op == ssa.OpUDiv })
 		} else if v.record.Explaining {
 			v.record.Decide("did not vectorize the loop at position %d: %s", v.pos(), reason)
 		}
 	}
-	v.outlivers.finish(v.f, &v.Loops)
+	if v.outlivers.finish(v.f, &v.Loops); divides { // all else is written as folding would leave it
+		c.unfolded = true
+		TidyUp(c)
+	}
 }
 
 func (v *vectorizer) pos() ssa.Pos { return v.f.Pos[v.f.Terminator(v.Data[v.loop].Header)] }

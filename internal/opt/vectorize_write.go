@@ -191,6 +191,9 @@ func (w *roundWriter) leaveStage(state []ssa.Value, to ssa.Block) {
 			state[i] = w.combined(w.block, l.Reductions[i-1].Op, l.Reductions[i-1].Part(), w.half(x, 0), w.half(x, 1))
 		}
 	}
+	if w.vector == ssa.V256 {
+		w.emit(ssa.Inst{Op: ssa.OpVRest})
+	}
 	w.jump(w.block, to, state)
 }
 

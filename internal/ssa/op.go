@@ -169,6 +169,7 @@ const (
 
 	OpVJoin // the v256 whose low half is the v128 x, and whose high half is y
 	OpVHalf // half Imm of the v256 x
+	OpVRest // does nothing, but says that no v256 is likely to be needed soon
 
 	// Calls have no type: their results are read with OpResult.
 	OpCall         // calls Symbol with Signature

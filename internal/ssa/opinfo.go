@@ -253,6 +253,7 @@ var opInfos = [256]OpInfo{
 	OpVDemote:           {Name: "vdemote", Form: FormVecUnary},
 	OpVJoin:             {Name: "vjoin", Form: FormVecJoin},
 	OpVHalf:             {Name: "vhalf", Form: FormOneValue, Imm: ImmIndex},
+	OpVRest:             {Name: "vrest", Traits: Effect},
 
 	OpCall:         {Name: "call", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},
 	OpCallIndirect: {Name: "call_indirect", Form: FormList, Imm: ImmCall, Traits: calls | Variadic},

@@ -57,6 +57,7 @@ func (m *Machine) straightLine(fr *frame) (ssa.Value, error) {
 			if cells[v] = fr.value(chosen); in.Type == ssa.V256 {
 				*fr.upperCell(int(v)) = fr.half(chosen, 1)
 			}
+		case ssa.OpVRest:
 		case ssa.OpVJoin:
 			cells[v], *fr.upperCell(int(v)) = fr.value(in.Args[0]), fr.value(in.Args[1])
 		case ssa.OpVHalf:

@@ -238,6 +238,8 @@ func (g *generator) wideOperations() {
 		g.add(g.Select(g.condition(), g.pick(wide), g.pick(wide)))
 	case 3:
 		g.vectorOperation(ssa.OpSplat, wide)
+	case 4:
+		g.Emit(ssa.Inst{Op: ssa.OpVRest})
 	default:
 		if op := g.opBetween(ssa.OpShuffle, ssa.OpVDemote); op.Info().Form != ssa.FormVecTest {
 			g.vectorOperation(op, wide)

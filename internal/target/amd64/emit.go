@@ -37,7 +37,7 @@ type zeroFlag struct {
 func (e *emitter) Inst(_ *codegen.Emitter, in *mach.Inst) {
 	f := &forms[in.Op]
 	if e.Func.Widest == ssa.V256 {
-		e.clearUpperHalves(in)
+		e.clearUpperHalves()
 	}
 	if f.expand != nil {
 		f.expand(e, in)

@@ -20,6 +20,8 @@ var (
 	tailCall   = pseudo("tail_call", (*emitter).tailCall)
 	poll       = pseudo("poll", (*emitter).poll)
 
+	// Clear the upper halves of the vector registers here, if that is better than before the next call or return.
+	rest = pseudo("rest", func(*emitter, *mach.Inst) {})
 	// Operand 0 = 0, at this very place, since it changes the flags.
 	zero = pseudo("zero", func(e *emitter, in *mach.Inst) { e.emit(xor.toReg, 4, e.operand(in, 0), e.operand(in, 0)) })
 	// The pinned register Imm = operand 0.

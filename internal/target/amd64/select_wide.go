@@ -9,6 +9,7 @@ import (
 // rules for 128 bits serve, with every instruction made wide. These are the exceptions.
 func addWideRules() {
 	rules[ssa.OpVJoin], rules[ssa.OpVHalf] = (*selector).join, (*selector).half
+	rules.AddEffect(func(s *selector, _ ssa.Inst) { s.emit(rest, 0) }, ssa.OpVRest)
 }
 
 // Vectors implements [codegen.Vectorizing].

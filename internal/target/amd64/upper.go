@@ -8,58 +8,117 @@ import (
 	"github.com/honejit/hone/internal/ssa"
 )
 
-// upperHalves knows where the upper halves of the vector registers may be in use.
-// Some CPUs run SSE code slowly until they are cleared, and a callee or a caller may
-// be such code. No vector stays in a register across a call, and none that is passed
-// has an upper half, so clearing them there loses nothing.
+// upperHalves knows where to clear the upper halves of the vector registers. Some CPUs run
+// SSE code slowly until that is done, and a callee or a caller may be such code. No vector
+// stays in a register across a call, and none that is passed has an upper half, so clearing
+// them there loses nothing. But it takes a dozen cycles on other CPUs, which the ways around
+// a wide loop should not pay. So it is rather done at the rest that follows the loop.
 type upperHalves struct {
-	used dense.Bits // by the Source of a block
-	work []int32
+	f       *mach.Func
+	clears  dense.Bits // by instruction
+	entered dense.Bits // the blocks at whose start they may be in use
+	liveOut dense.Bits // those at whose end a v256 is needed
+	homes   []int32    // by VReg: the block that defines it
+	seen    []mach.VReg
+	work    []int32
+	budget  int
 }
 
-// find follows each use of a v256 forward, as far as a call. The time is linear.
+// find takes linear time.
 func (u *upperHalves) find(f *mach.Func) {
-	if f.Widest != ssa.V256 {
+	if u.f = f; f.Widest != ssa.V256 {
 		return
 	}
-	last := slices.MaxFunc(f.Blocks, func(a, b mach.Block) int { return int(a.Source - b.Source) })
-	u.used.Reset(int(last.Source) + 1)
+	u.findLiveness()
+	u.clears.Reset(len(f.Insts))
+	u.entered.Reset(len(f.Blocks))
 	for b := range int32(len(f.Blocks)) {
-		if hasWide(f, &f.Blocks[b]) {
-			u.used.Add(int(f.Blocks[b].Source))
-			u.work = append(u.work, b)
-		}
+		u.work = append(u.work, b)
 	}
 	for len(u.work) > 0 {
-		for _, edge := range mach.Of(f.Edges, f.Blocks[dense.Pop(&u.work)].Succs) {
-			to := &f.Blocks[edge.To]
-			if u.used.Has(int(to.Source)) {
-				continue
-			}
-			if u.used.Add(int(to.Source)); !slices.ContainsFunc(mach.Of(f.Insts, to.Insts), isCall) {
+		b := dense.Pop(&u.work)
+		inUse := u.follow(b)
+		for _, edge := range mach.Of(f.Edges, f.Blocks[b].Succs) {
+			if (inUse || slices.ContainsFunc(mach.Of(f.Moves, edge.Moves), isWideMove)) && !u.entered.Has(int(edge.To)) {
+				u.entered.Add(int(edge.To))
 				u.work = append(u.work, edge.To)
 			}
 		}
 	}
 }
 
-func isCall(in mach.Inst) bool { return in.Traits&mach.Calls != 0 }
+func isWideMove(m mach.Move) bool { return m.Type == ssa.V256 }
 
-// hasWide reports whether a block, or an edge out of it, touches a v256.
-func hasWide(f *mach.Func, block *mach.Block) bool {
-	moves := func(r mach.Range) bool {
-		return slices.ContainsFunc(mach.Of(f.Moves, r), func(m mach.Move) bool { return m.Type == ssa.V256 })
+// follow marks where a block clears them, and reports whether they may be in use at its end.
+func (u *upperHalves) follow(b int32) (inUse bool) {
+	f, block := u.f, &u.f.Blocks[b]
+	inUse, moves := u.entered.Has(int(b)), mach.Of(f.Moves, block.Moves)
+	// In a loop, a function without calls waits until it returns.
+	mayRest, lastUse := !u.liveOut.Has(int(b)) && u.budget > 0 && (block.Loop == 0 || f.MakesCalls), block.Insts.End-1
+	for lastUse >= block.Insts.Start && !slices.ContainsFunc(f.OperandsOf(&f.Insts[lastUse]), u.isWide) {
+		lastUse--
 	}
-	return moves(block.Moves) ||
-		slices.ContainsFunc(mach.Of(f.Edges, block.Succs), func(edge mach.Edge) bool { return moves(edge.Moves) }) ||
-		slices.ContainsFunc(mach.Of(f.Insts, block.Insts), func(in mach.Inst) bool { return in.Size == ymmSize })
+	for i := block.Insts.Start; i < block.Insts.End; i++ {
+		for ; len(moves) > 0 && moves[0].Before == i; moves = moves[1:] {
+			inUse = inUse || isWideMove(moves[0])
+		}
+		in := &f.Insts[i]
+		leaves := block.Succs.Len() == 0 && i == block.Insts.End-1 && in.Op != trap
+		if inUse && (leaves || in.Traits&mach.Calls != 0 || in.Op == rest && mayRest && i > lastUse) {
+			u.clears.Add(int(i))
+			inUse = false
+		}
+		inUse = inUse || in.Size == ymmSize
+	}
+	return inUse
 }
 
-// clearUpperHalves does so if they may be in use, and in calls or leaves the function.
-func (e *emitter) clearUpperHalves(in *mach.Inst) {
-	block := e.Block()
-	leaves := block.Succs.Len() == 0 && in == &e.Func.Insts[block.Insts.End-1] && in.Op != trap
-	if (leaves || isCall(*in)) && e.upper.used.Has(int(block.Source)) {
+func (u *upperHalves) isWide(o mach.Operand) bool { return u.f.VRegs[o.VReg].Type == ssa.V256 }
+
+// findLiveness walks back from each use of a v256 to its definition, while the budget lasts.
+func (u *upperHalves) findLiveness() {
+	f := u.f
+	u.liveOut.Reset(len(f.Blocks))
+	u.homes, u.seen, u.budget = dense.Sized(u.homes, len(f.VRegs)), dense.Zeroed(u.seen, len(f.Blocks)), 4*len(f.Insts)
+	for b := range int32(len(f.Blocks)) { // which follow their dominators
+		for i := f.Blocks[b].Insts.Start; i < f.Blocks[b].Insts.End; i++ {
+			for _, o := range f.OperandsOf(&f.Insts[i]) {
+				if o.Mode.IsDef() {
+					u.homes[o.VReg] = b
+				} else if u.isWide(o) {
+					u.need(o.VReg, b)
+				}
+			}
+		}
+		for _, edge := range mach.Of(f.Edges, f.Blocks[b].Succs) {
+			for _, passed := range mach.Of(f.Copies, edge.Copies) {
+				if u.homes[passed.Param] = edge.To; f.VRegs[passed.Arg].Type == ssa.V256 {
+					u.liveOut.Add(int(b))
+					u.need(passed.Arg, b)
+				}
+			}
+		}
+	}
+}
+
+func (u *upperHalves) need(v mach.VReg, b int32) {
+	f := u.f
+	for u.work = append(u.work, b); len(u.work) > 0; u.budget-- {
+		b := dense.Pop(&u.work)
+		if f.VRegs[v].Ambient || u.homes[v] == b || u.seen[b] == v || u.budget <= 0 {
+			continue
+		}
+		u.seen[b] = v
+		for _, e := range mach.Of(f.Preds, f.Blocks[b].Preds) {
+			u.liveOut.Add(int(f.Edges[e].From))
+			u.work = append(u.work, f.Edges[e].From)
+		}
+	}
+}
+
+// clearUpperHalves does so in front of the current instruction, if that is the place.
+func (e *emitter) clearUpperHalves() {
+	if e.upper.clears.Has(e.InstNumber()) {
 		e.emit(vzeroupper, 0)
 	}
 }
