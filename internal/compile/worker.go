@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/debuginfo"
@@ -53,7 +54,7 @@ func (w *worker) reset(unit Unit, options *Options, library *library) {
 	*w = worker{shelf: shelf{isHelper: w.shelf.isHelper}}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.legalizer = legalize.New(w.target.Lacks(), &w.record)
-	w.context = opt.Context{Func: &w.ir, Record: &w.record, Addressing: addressingOf(options.Platform.Arch)}
+	w.context = opt.Context{Func: &w.ir, Record: &w.record, Addressing: addressingOf(options.Platform.Arch), CheapCalls: options.Platform.Arch == abi.ARM64}
 	w.assign(unit, options, library)
 	w.record.Reset()
 }

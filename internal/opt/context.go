@@ -20,6 +20,8 @@ type Context struct {
 	Record     *tuning.Record
 	Library    Library // nil if nothing is to be inlined
 	Addressing Addressing
+	// CheapCalls says that most values stay in registers across a call, so that inlining gains little outside loops.
+	CheapCalls bool
 	Vectors    ssa.VectorUnit
 
 	leftovers

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	smallLimit      = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller")
+	smallLimit      = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller; on arm64, a third of that")
 	hotLimit        = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
 	guessedHotLimit = tuning.NewNumber("inline.module-hot-size-limit", 64, "the same, in a WebAssembly or built module, whose producer may have inlined already")
 	busyLimit       = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
@@ -179,7 +179,7 @@ const tooLarge = "it is too large for how often the call runs"
 func (p *inliner) mayFit(call ssa.Value, size int) bool {
 	growth := size - callCost - len(p.f.Args(call))
 	switch {
-	case growth <= smallLimit.Value(p.Settings):
+	case growth <= p.smallGrowth():
 		return true
 	case growth > busyLimit.Value(p.Settings), growth > guessedHotLimit.Value(p.Settings) && p.f.Entries == 0:
 		return false
@@ -244,10 +244,18 @@ func (p *inliner) choose() {
 	p.spend(sizeOf(p.f) + growthLimit.Value(p.Settings))
 }
 
+// smallGrowth returns by how much any call may grow its caller.
+func (p *inliner) smallGrowth() int {
+	if p.CheapCalls {
+		return smallLimit.Value(p.Settings) / 3
+	}
+	return smallLimit.Value(p.Settings)
+}
+
 // allowance returns by how much a call may grow its caller, and why.
 func (p *inliner) allowance(call ssa.Value) (limit int, reason string) {
 	f, home := p.f, p.f.Home[call]
-	block, small, hot := f.Block(home), smallLimit.Value(p.Settings), hotLimit.Value(p.Settings)
+	block, small, hot := f.Block(home), p.smallGrowth(), hotLimit.Value(p.Settings)
 	summary := p.Library.Summary(f.Inst(call).Symbol())
 	if summary.GuessedSize > 0 {
 		hot = guessedHotLimit.Value(p.Settings)
@@ -276,7 +284,7 @@ func (p *inliner) judge(site *callSite) {
 	switch {
 	case site.growth <= 0:
 		site.reason = "it is no larger than the call"
-	case site.growth <= min(limit, smallLimit.Value(p.Settings)):
+	case site.growth <= min(limit, p.smallGrowth()):
 		site.reason = "it is small"
 	case site.growth <= limit:
 		site.reason = reason

@@ -184,7 +184,7 @@ func (v *vectorizer) chooseStages() (cost int) {
 		lanes.Refuse("wider vectors would not help it")
 	case cost > maxRoundCost, l.Exits != lanes.None && first.chunks > 1:
 		lanes.Refuse("its rounds would be too long")
-	case cost <= maxDoubledCost && l.Exits == lanes.None:
+	case cost <= maxDoubledCost && l.Exits == lanes.None && !v.unit.Few:
 		first, cost = v.stageOf(first.vector, 2*first.chunks), 2*cost
 	}
 	v.stages = append(v.stages[:0], first)

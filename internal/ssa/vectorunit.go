@@ -3,6 +3,8 @@ package ssa
 // VectorUnit is what the optimizer knows of a target's vectors. The zero VectorUnit has none.
 type VectorUnit struct {
 	Widest Type
+	// Few says that the CPU has too few vector pipes for a loop to gain much by doing two vectors a round.
+	Few bool
 	// Cost returns about how many instructions an operation on lanes takes. If it is nil, each takes one.
 	Cost func(op Op, lane Type) int
 }

@@ -43,7 +43,7 @@ var (
 		{"fmul", 3, codegen.VectorUnit, 0.5, 0},
 		{"fdiv fsqrt", 12, codegen.DivideUnit, 7, 0},
 		{"fcvt* ?cvtf frint? addv ?addlp", 4, codegen.VectorUnit, 1, 0},
-		{"umlal* *xt*n2", 4, codegen.VectorUnit, 1, codegen.Updates},
+		{"?mlal* ml[as] ?adalp ?sra *xt*n2", 4, codegen.VectorUnit, 1, codegen.Updates},
 		{"*mul* ?qxt*", 4, codegen.VectorUnit, 1, 0},
 		{"bsl tbx sli", 2, codegen.VectorUnit, 0.5, codegen.Updates},
 		{"*sh[lr] ?xtl* ?mov", 2, codegen.VectorUnit, 1, 0},

@@ -107,6 +107,10 @@ func longProduct(narrow syntax) layout {
 	return laneSizes.of(widened.at(rd), narrow.at(rn), narrow.at(rm))
 }
 
+func wideSum(narrow syntax) layout {
+	return laneSizes.of(widened.at(rd), widened.at(rn), narrow.at(rm))
+}
+
 func lengthening(narrow syntax) layout {
 	return (&sizes{subWords, [9]uint32{8 << 16, 16 << 16, 32 << 16}}).of(widened.at(rd), narrow.at(rn))
 }
@@ -127,6 +131,10 @@ var (
 	vadd     = row("add", 0x4E208400, threeVectors)
 	vsub     = row("sub", 0x6E208400, threeVectors)
 	vmul     = row("mul", 0x4E209C00, threeSubWords)
+	mla      = row("mla", 0x4E209400, threeSubWords)
+	mls      = row("mls", 0x6E209400, threeSubWords)
+	sabd     = row("sabd", 0x4E207400, threeSubWords)
+	uabd     = row("uabd", 0x6E207400, threeSubWords)
 	sqadd    = row("sqadd", 0x4E200C00, threeVectors)
 	uqadd    = row("uqadd", 0x6E200C00, threeVectors)
 	sqsub    = row("sqsub", 0x4E202C00, threeVectors)
@@ -145,6 +153,8 @@ var (
 	umaxp  = row("umaxp", 0x6E20A400, threeSubWords)
 	saddlp = row("saddlp", 0x4E202800, pairwiseLong)
 	uaddlp = row("uaddlp", 0x6E202800, pairwiseLong)
+	sadalp = row("sadalp", 0x4E206800, pairwiseLong)
+	uadalp = row("uadalp", 0x6E206800, pairwiseLong)
 	addv   = row("addv", 0x4E31B800, laneSizes.of(scalarD, wholeN).only(subWords))
 
 	cmeq     = row("cmeq", 0x6E208C00, threeVectors)
@@ -161,6 +171,8 @@ var (
 	sli  = row("sli", 0x6F005400, anySize.of(wholeD, wholeN, laneLeftCount))
 	sshr = row("sshr", 0x4F000400, anySize.of(wholeD, wholeN, laneRightCount))
 	ushr = row("ushr", 0x6F000400, anySize.of(wholeD, wholeN, laneRightCount))
+	ssra = row("ssra", 0x4F001400, anySize.of(wholeD, wholeN, laneRightCount))
+	usra = row("usra", 0x6F001400, anySize.of(wholeD, wholeN, laneRightCount))
 
 	sxtl   = halfForms("sxtl", 0x0F00A400, lengthening)
 	uxtl   = halfForms("uxtl", 0x2F00A400, lengthening)
@@ -170,6 +182,15 @@ var (
 	sqxtun = halfForms("sqxtun", 0x2E212800, narrowing)
 	vsmull = halfForms("smull", 0x0E20C000, longProduct)
 	vumull = halfForms("umull", 0x2E20C000, longProduct)
+	smlal  = halfForms("smlal", 0x0E208000, longProduct)
+	saddl  = halfForms("saddl", 0x0E200000, longProduct)
+	uaddl  = halfForms("uaddl", 0x2E200000, longProduct)
+	ssubl  = halfForms("ssubl", 0x0E202000, longProduct)
+	usubl  = halfForms("usubl", 0x2E202000, longProduct)
+	saddw  = halfForms("saddw", 0x0E201000, wideSum)
+	uaddw  = halfForms("uaddw", 0x2E201000, wideSum)
+	ssubw  = halfForms("ssubw", 0x0E203000, wideSum)
+	usubw  = halfForms("usubw", 0x2E203000, wideSum)
 	umlal  = halfForms("umlal", 0x2E208000, longProduct)
 
 	dup       = row("dup", 0x4E000C00, elementSizes.of(wholeD, gpN))

@@ -8,7 +8,7 @@ import (
 func addVectorRules() {
 	for op, form := range [...]opcode{
 		ssa.OpVAnd: vand, ssa.OpVOr: vorr, ssa.OpVXor: veor, ssa.OpVAndNot: vbic, ssa.OpVNot: vmvn, ssa.OpSwizzle: tbl,
-		ssa.OpVAdd: vadd, ssa.OpVSub: vsub, ssa.OpVNeg: vneg, ssa.OpVAbs: vabs, ssa.OpVAvgU: urhadd,
+		ssa.OpVNeg: vneg, ssa.OpVAbs: vabs, ssa.OpVAvgU: urhadd,
 		ssa.OpVAddSatS: sqadd, ssa.OpVAddSatU: uqadd, ssa.OpVSubSatS: sqsub, ssa.OpVSubSatU: uqsub,
 		ssa.OpVMinS: smin, ssa.OpVMinU: umin, ssa.OpVMaxS: smax, ssa.OpVMaxU: umax,
 		ssa.OpVPopcnt: cnt, ssa.OpVQ15Mul: sqrdmulh,
@@ -17,6 +17,7 @@ func addVectorRules() {
 			rules[op] = direct(form)
 		}
 	}
+	rules[ssa.OpVAdd], rules[ssa.OpVSub] = (*selector).addLanes, (*selector).subtractLanes
 	rules[ssa.OpVAddPairsS], rules[ssa.OpVAddPairsU] = widening(saddlp), widening(uaddlp)
 	rules[ssa.OpVExtendLowS], rules[ssa.OpVExtendHighS] = widening(sxtl.low), widening(sxtl.high)
 	rules[ssa.OpVExtendLowU], rules[ssa.OpVExtendHighU] = widening(uxtl.low), widening(uxtl.high)
@@ -93,15 +94,9 @@ func (s *selector) compareLanes(in ssa.Inst) mach.VReg {
 	return mask
 }
 
-// longProducts has the multiplication that first extends both operands as an operation does.
-var longProducts = [ssa.NumOps]opcode{
-	ssa.OpVExtendLowS: vsmull.low, ssa.OpVExtendHighS: vsmull.high, ssa.OpVExtendLowU: vumull.low, ssa.OpVExtendHighU: vumull.high,
-}
-
 func (s *selector) mulLanes(in ssa.Inst) mach.VReg {
-	first, second := *s.Func.Inst(in.Args[0]), *s.Func.Inst(in.Args[1])
-	if long := longProducts[first.Op]; long != 0 && second.Op == first.Op && first.Part == in.Part && second.Part == in.Part {
-		return s.vector(long.of(halved(in.Part)), s.Reg(first.Args[0]), s.Reg(second.Args[0]))
+	if op, x, y, ok := s.onNarrowLanes(in, longProducts); ok {
+		return s.vector(op, x, y)
 	}
 	x, y := s.Reg(in.Args[0]), s.Reg(in.Args[1])
 	if in.Part != ssa.I64 {

@@ -57,7 +57,9 @@ func (*target) FetchSize() int { return 4 * instSize }
 func (*target) Lacks() legalize.Lacks { return 0 }
 
 // Vectors implements [codegen.Vectorizing].
-func (*target) Vectors() ssa.VectorUnit { return ssa.VectorUnit{Widest: ssa.V128, Cost: vectorCost} }
+func (*target) Vectors() ssa.VectorUnit {
+	return ssa.VectorUnit{Widest: ssa.V128, Few: true, Cost: vectorCost}
+}
 
 // vectorCost counts the instructions that the rules take.
 func vectorCost(op ssa.Op, lane ssa.Type) int {
