@@ -148,6 +148,9 @@ func (r *addressReducer) reduce(v ssa.Value) {
 		return // such an index is extended for free
 	}
 	a, ok := r.takeApart(&in)
+	if ok && r.modes == IndexOrOffset {
+		r.moveOffsetToBase(&a, in.Part.Size())
+	}
 	fits := r.modes.fits(&a, in.Part.Size())
 	steps := !fits && r.mayStep(f.Home[v])
 	isPlain := a.count == 1 && a.invariants[0].scale == 1 && !a.hasExtended
@@ -170,6 +173,16 @@ func (r *addressReducer) reduce(v ssa.Value) {
 	access.Args[0], access.Args[1], access.Imm = base, index, ssa.AccessImm(int32(a.offset), in.Region())
 	r.changed = true
 	r.record.Count(addressesReduced)
+}
+
+// moveOffsetToBase makes the offset an invariant, if an index then serves. That saves stepping a pointer,
+// which is better only for a loop that takes several elements at a time, and so has many offsets.
+func (r *addressReducer) moveOffsetToBase(a *affine, size int) {
+	step, _ := r.f.IntConst(r.f.Inst(a.counter.Next).Args[1])
+	if a.offset != 0 && a.count < maxAddressTerms && step == 1 && a.stride == ssa.NoValue && a.scale == int64(size) {
+		a.invariants[a.count] = term{value: r.f.Const(ssa.I64, uint64(a.offset)), scale: 1}
+		a.count, a.offset = a.count+1, 0
+	}
 }
 
 // mayStep reports whether an access in b is worth an addition in every iteration.

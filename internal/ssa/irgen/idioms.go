@@ -185,3 +185,31 @@ func (g *generator) narrowCompare(x ssa.Value) ssa.Value {
 	}
 	return g.Compare(g.relation(t), x, y)
 }
+
+// laneSum adds or subtracts vectors that some CPUs can compute in the same instruction.
+func (g *generator) laneSum() {
+	lane, x, y := oneOf(g.dice, ssa.I16, ssa.I32), g.pick(ssa.V128), g.pick(ssa.V128)
+	extension := g.opBetween(ssa.OpVExtendLowS, ssa.OpVExtendHighU)
+	extended := func(v ssa.Value) ssa.Value {
+		return g.lanewise(oneOf(g.dice, extension, extension, ssa.OpVExtendLowU), lane, 0, v)
+	}
+	first, second := g.pick(ssa.V128), x
+	switch g.IntN(7) {
+	case 0:
+		first, second = extended(x), extended(y)
+	case 1:
+		second = extended(y)
+	case 2:
+		second = g.lanewise(ssa.OpVMul, lane, 0, extended(x), extended(y))
+	case 3:
+		second = g.lanewise(ssa.OpVMul, lane, 0, x, y)
+	case 4:
+		second = g.lanewise(oneOf(g.dice, ssa.OpVAddPairsS, ssa.OpVAddPairsU), lane, 0, x)
+	case 5:
+		second = g.lanewise(oneOf(g.dice, ssa.OpVAShr, ssa.OpVLShr), lane, 0, x, g.Const(ssa.I32, g.Uint64N(40)))
+	default:
+		first = g.lanewise(oneOf(g.dice, ssa.OpVMaxS, ssa.OpVMaxU), lane, 0, x, y)
+		second = g.lanewise(oneOf(g.dice, ssa.OpVMinS, ssa.OpVMinU), lane, 0, y, x)
+	}
+	g.add(g.lanewise(oneOf(g.dice, ssa.OpVAdd, ssa.OpVSub), oneOf(g.dice, lane, lane, lane, ssa.I8, ssa.I64), 0, first, second))
+}

@@ -11,6 +11,8 @@ import (
 func (g *generator) operation() {
 	if g.program.options.Wide && g.oneIn(3) {
 		g.wideOperations()
+	} else if g.has(ssa.V128) && g.oneIn(12) {
+		g.laneSum()
 	} else if g.has(ssa.V128) && g.oneIn(2) {
 		g.vectorOperation(g.opBetween(ssa.OpSplat, ssa.OpVDemote), ssa.V128)
 	} else if g.has(ssa.F32) && g.oneIn(3) {

@@ -89,6 +89,10 @@ func (w *window) observe(in inst, regs []mach.Reg) {
 	}
 }
 
+func (w *window) loadsThrough(pointer mach.Reg) bool {
+	return slices.ContainsFunc(w.transfers[:], func(t recentTransfer) bool { return t.access != nil && !t.stores && t.base == pointer })
+}
+
 // transferAt emits a transfer whose offset fits the instruction in.
 func (e *emitter) transferAt(t transfer, in inst) {
 	if e.Merges && (e.mergePair(t) || e.mergeIntoStep(t)) {
@@ -144,6 +148,9 @@ func (e *emitter) mergeStep(pointer mach.Reg, step int64) bool {
 		t := &e.window.transfers[i]
 		if t.access == nil || t.base != pointer || t.named.Has(pointer) || t.offset != 0 && t.offset != step || !e.RunsStraightFrom(t.mark) {
 			continue
+		}
+		if t.stores && e.window.loadsThrough(pointer) { // the next load might have to wait for the data
+			return false
 		}
 		op := t.after
 		if t.offset != 0 {

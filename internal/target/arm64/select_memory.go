@@ -64,8 +64,11 @@ type terms struct {
 
 func (s *selector) termsOf(access ssa.Value) terms {
 	in := s.Func.Inst(access)
-	t := terms{index: in.Args[1]}
-	t.base, t.offset = s.withoutConstant(in.Args[0], int64(in.Offset()))
+	t := terms{base: in.Args[0], index: in.Args[1], offset: int64(in.Offset())}
+	// Beside an index, a first offset takes an addition, which had better stay out of a loop.
+	if t.index == ssa.NoValue || t.offset != 0 || s.IsLocal(t.base) || s.Func.Inst(t.index).Op == ssa.OpConst {
+		t.base, t.offset = s.withoutConstant(t.base, t.offset)
+	}
 	if n, ok := s.Func.IntConst(t.index); ok {
 		t.index, t.offset = ssa.NoValue, t.offset+int64(n)
 	}
