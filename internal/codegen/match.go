@@ -62,6 +62,10 @@ func (s *Selector) Complemented(v ssa.Value) (x ssa.Value, ok bool) {
 	return in.Args[0], ok && s.IsConst(in.Args[1], -1)
 }
 
+// Vanishes reports whether v leaves no instruction of its own if its one user absorbs it. Being private
+// is not enough: that user may also have been folded into a later root, which then asked for v's register.
+func (s *Selector) Vanishes(v ssa.Value) bool { return s.IsPrivate(v) && !s.values[v].needed }
+
 // maxNeighbourDistance bounds the search of Neighbour.
 const maxNeighbourDistance = 16
 
@@ -73,7 +77,9 @@ func (s *Selector) Neighbour(op ssa.Op, x, y, folded ssa.Value) ssa.Value {
 	for i, v := range slices.Backward(before) {
 		in, state := f.Inst(v), s.values[v]
 		matches := in.Args == [3]ssa.Value{x, y} || op.Is(ssa.Commutes) && in.Args == [3]ssa.Value{y, x}
-		reads := func(other ssa.Value) bool { return other != folded && slices.Contains(f.Args(other), v) }
+		reads := func(other ssa.Value) bool {
+			return (other != folded || !s.Vanishes(other)) && slices.Contains(f.Args(other), v)
+		}
 		if in.Op == op && matches && state.needed && !state.sunk && !slices.ContainsFunc(before[i+1:], reads) {
 			return v
 		}

@@ -70,3 +70,23 @@ func TestBaselineDoesNotDivide(t *testing.T) {
 func TestFunctionsAreEncodedAsListed(t *testing.T) {
 	arm.LLVM.Check(t, listed.Random(t, dividing, 30))
 }
+
+// The first carry is read by the second sum, and again where that sum's own carry is made anew.
+// So it keeps its place, and the first sum must not move down to its adc. The allocation checker would object.
+func TestCarryThatIsAlsoAValue(t *testing.T) {
+	const source = `
+func f(a: i32, b: i32, x: i32, y: i32) -> (i32, i32) {
+    low: i32 = add a, b
+    carry: i32 = cmp ult, low, a
+    middle: i32 = add x, carry
+    store.i32 [y], middle
+    next: i32 = cmp ult, middle, x
+    high: i32 = add y, next
+    return low, high
+}`
+	for _, level := range []compile.Level{compile.O0, compile.O2, compile.Quick} {
+		if got := asmtest.Shape(listed.Source(t, source, baseline, level), allocated); !strings.Contains(got, "add r, r, r; cmp r, r") {
+			t.Errorf("at %v got %s", level, got)
+		}
+	}
+}

@@ -87,7 +87,7 @@ func (s *selector) testBits(v, compare ssa.Value) armbase.Cond {
 	case in.Op == ssa.OpOr && s.IsPrivate(v) && (s.isDifference(in.Args[0]) || s.isDifference(in.Args[1])):
 		s.setFlags(always, s.zeroTest(in.Args[0]))
 		s.setFlags(armbase.EQ, s.zeroTest(in.Args[1]))
-	case in.Op == ssa.OpAdd && !s.hasCarry(in) && (compare == ssa.NoValue || s.IsPrivate(compare)) && s.Neighbour(in.Op, in.Args[0], in.Args[1], compare) == v:
+	case in.Op == ssa.OpAdd && !s.hasCarry(in) && s.Neighbour(in.Op, in.Args[0], in.Args[1], compare) == v:
 		s.startPair(addingLow, v, in.Args[0], in.Args[1]) // a counter that runs to zero
 	default:
 		s.setFlags(always, s.zeroTest(v))

@@ -58,7 +58,7 @@ func (s *selector) carryIn(in ssa.Inst) (x, y, carry ssa.Value, ok bool) {
 		return x, y, carry, true
 	}
 	// Folding moves a constant term to the outside.
-	if inner, isPrivate = s.Private(in.Args[0], ssa.OpAdd); isPrivate && in.Op == ssa.OpAdd && s.isCarry(inner.Args[1]) {
+	if inner = *s.Func.Inst(in.Args[0]); inner.Op == ssa.OpAdd && s.Vanishes(in.Args[0]) && in.Op == ssa.OpAdd && s.isCarry(inner.Args[1]) {
 		return inner.Args[0], in.Args[1], inner.Args[1], true
 	}
 	return x, y, carry, false

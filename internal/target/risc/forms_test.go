@@ -1,6 +1,7 @@
 package risc_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -120,7 +121,7 @@ func TestCallsReach2GiB(t *testing.T) {
 	}{{uncompressed, "auipc ra, 0x7ffff; jalr 2044(ra)"}, {la64, "pcaddu12i $ra, 0x7ffff; jirl $ra, $ra, 2044"}} {
 		target, isa, kind := c.new(c.Platform), c.isa(), codegen.RefKind(risc.CallReg)
 		code := isa.AppendWord(isa.AppendWord(nil, risc.AddUpperPC.Wide(), risc.Link), risc.CallReg.Wide(), risc.Link)
-		if target.Patch(code, kind, farthest+4) || !target.Patch(code, kind, -1<<31-4) || !target.Patch(code, kind, farthest) {
+		if target.Patch(code, kind, farthest+4) || !target.Patch(code, kind, max(-1<<31-4, math.MinInt)) || !target.Patch(code, kind, farthest) {
 			t.Errorf("a call on %s has the wrong reach", c.Arch)
 		}
 		c.llvm.Check(t, []codegen.Line{{Text: c.text, Bytes: code}})
