@@ -85,7 +85,7 @@ func f(a: i32, b: i32, x: i32, y: i32) -> (i32, i32) {
     return low, high
 }`
 	for _, level := range []compile.Level{compile.O0, compile.O2, compile.Quick} {
-		if got := asmtest.Shape(listed.Source(t, source, baseline, level), allocated); !strings.Contains(got, "add r, r, r; cmp r, r") {
+		if got := asmtest.Shape(listed.Source(t, source, baseline, level), allocated); !strings.Contains(got, "movlo r, #1; adds r12") {
 			t.Errorf("at %v got %s", level, got)
 		}
 	}
