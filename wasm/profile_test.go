@@ -26,6 +26,7 @@ import (
 const samplesCPUTime = runtime.GOOS == "linux" && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64")
 
 // profiled calls through a table, so that every function keeps its frame whatever is inlined.
+// The counts are not constant, since a loop that is known to be short has no poll for a sample to fall on.
 var profiled = `
 	(import "env" "host" (func $host))
 	(table (export "table") funcref (elem $light $heavy $both $dive $straight))
@@ -33,8 +34,8 @@ var profiled = `
 	(func $light (param $n i32)` + countdown + `)
 	(func $heavy (param $n i32) (local.set $n (i32.mul (local.get $n) (i32.const 3)))` + countdown + `)
 	(func $both (param i32)
-		(call_indirect (param i32) (i32.const 500) (i32.const 0))
-		(call_indirect (param i32) (i32.const 500) (i32.const 1))
+		(call_indirect (param i32) (i32.add (local.get 0) (i32.const 500)) (i32.const 0))
+		(call_indirect (param i32) (i32.add (local.get 0) (i32.const 500)) (i32.const 1))
 		(global.set $x (i32.const 1)))
 	(func $dive (param $n i32)
 		(call_indirect (param i32)

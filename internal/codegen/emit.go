@@ -61,7 +61,10 @@ type emittedMove struct {
 }
 
 // pollPath is the rare way from a poll to Go and back.
-type pollPath struct{ yield, resume Label }
+type pollPath struct {
+	yield, resume Label
+	site          ssa.CallSite // to which a profile charges it
+}
 
 type jumpTable struct {
 	label Label
@@ -262,7 +265,7 @@ func (e *Emitter) NoRoomLabel() Label {
 // PollLabels returns the label of a new stub that yields, and the one that it goes back to, for the target to bind.
 func (e *Emitter) PollLabels() (yield, resume Label) {
 	yield, resume = e.NewLabel(), e.NewLabel()
-	e.polls = append(e.polls, pollPath{yield, resume})
+	e.polls = append(e.polls, pollPath{yield, resume, e.site})
 	return yield, resume
 }
 
@@ -342,7 +345,7 @@ func (e *Emitter) emitStubs() {
 		e.emitTraps(site, &e.trapLabels[site].framed, e.Frame.Size)
 	}
 	for _, poll := range e.polls {
-		e.enterSite(ssa.NotInlined)
+		e.enterSite(poll.site)
 		e.Bind(poll.yield)
 		e.target.Yield(e)
 		e.target.Jump(e, poll.resume)
