@@ -7,8 +7,12 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/honejit/hone/internal/abi"
+	"github.com/honejit/hone/internal/compile"
 	"github.com/honejit/hone/wasm"
 )
 
@@ -46,6 +50,21 @@ func TestVectorLoopsKeepTheirEffects(t *testing.T) {
 					t.Fatalf("%s, portable %v:\n got %s\nwant %s", memory, portable, got, want[i])
 				}
 			}
+		}
+	}
+}
+
+// TestWideVectors checks what only AVX2 has. The upper halves are cleared after the wide loop, and so not on the way around it.
+func TestWideVectors(t *testing.T) {
+	for features, counts := range map[abi.Features]string{
+		abi.X86V3: "#loops_widened = 1; vpackuswb ymm = 2; vzeroupper = 1",
+		0:         "#loops_widened = 0; ymm|vzeroupper = 0",
+	} {
+		options := compile.Options{Platform: abi.Platform{Arch: abi.AMD64, Features: features}, Verify: true}
+		texts, metrics := instructionsOf(t, "testdata/vectors.wat", "widened", options)
+		checkCounts(t, texts, metrics, counts, options)
+		if i := slices.Index(texts, "vzeroupper"); i >= 0 && texts[i+1] == "ret" {
+			t.Errorf("every way through clears the upper halves:\n%s", strings.Join(texts, "\n"))
 		}
 	}
 }

@@ -146,7 +146,7 @@ func (v *vectorizer) plan() {
 	l.Reset(v.f)
 	v.reader.read(v)
 	scalarCost := l.Vectorize()
-	if l.IsPlain() && !v.isLikely(oftenShort) {
+	if l.OnlyCopies() && !v.isLikely(oftenShort) {
 		lanes.Refuse(unlikely)
 	}
 	vectorCost := v.chooseStages()
@@ -158,7 +158,8 @@ func (v *vectorizer) plan() {
 	if v.speedup > 0 {
 		least = max(least, int64((entryCost+4*len(l.Streams))/scalarCost)+1)
 	}
-	if v.seemsShort(least) {
+	// Even a short search gains, since its exit can no longer be mispredicted.
+	if v.seemsShort(least) || l.Exits == lanes.None && v.ranShort(least) {
 		lanes.Refuse(tooShort)
 	}
 	v.guard(least)

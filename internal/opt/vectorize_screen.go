@@ -35,7 +35,7 @@ func (v *vectorizer) screen() lanes.Refusal {
 		return "it carries a float, whose operations must stay in order"
 	case v.hasInst(v.loop, v.isIrregular):
 		return "an access does not move by a small constant step"
-	case v.speedup > 0 && v.seemsShort(maxLeftOver+2):
+	case v.speedup > 0 && v.seemsShort(maxLeftOver+2), v.ranShort(maxLeftOver + 1):
 		return tooShort
 	}
 	if !v.surveyed {
@@ -43,7 +43,11 @@ func (v *vectorizer) screen() lanes.Refusal {
 		v.aliases.Find(f)
 		v.surveyed = true
 	}
-	if !v.isLikely(1) {
+	searches := slices.ContainsFunc(v.blocksOf(v.loop), func(b ssa.Block) bool {
+		_, leaves := v.stayingEdge(b, v.loop)
+		return leaves && b != v.exit
+	})
+	if !v.isLikely(1) || searches && !v.isLikely(oftenShort) {
 		return unlikely
 	}
 	return ""
@@ -98,7 +102,7 @@ func suitsVectors(in *ssa.Inst) bool {
 	return !in.MustRun() && !in.Op.Is(ssa.Anchored)
 }
 
-// seemsShort reports whether the ranges of its counter, or a profile, say that the loop runs fewer iterations.
+// seemsShort reports whether the ranges of its counter say that the loop runs fewer iterations.
 func (v *vectorizer) seemsShort(iterations int64) bool {
 	f, g := v.f, &v.guards
 	start, _ := splitConstant(f, g.exit.X)
@@ -107,13 +111,16 @@ func (v *vectorizer) seemsShort(iterations int64) bool {
 	}
 	if c := v.induction.CounterOf(start); c != nil {
 		farthest := max(analysis.RangeOf(f, f.Edge(g.entry).Args[c.Place]).Max, analysis.RangeOf(f, g.exit.Y).Max)
-		if farthest/g.courseOf(start, false).stride < uint64(iterations-1) {
-			return true
-		}
+		return farthest/g.courseOf(start, false).stride < uint64(iterations-1)
 	}
+	return false
+}
+
+// ranShort reports whether a profile saw the loop run less than half of some iterations, on average.
+func (v *vectorizer) ranShort(iterations int64) bool {
 	var leaving float32
 	for _, b := range v.blocksOf(v.loop) {
-		if stay, leaves := v.stayingEdge(b, v.loop); leaves && f.HasOdds(b) {
+		if stay, leaves := v.stayingEdge(b, v.loop); leaves && v.f.HasOdds(b) {
 			leaving += v.otherEdge(stay).Odds
 		}
 	}

@@ -188,12 +188,12 @@ func (l *Loop) checkRoots() {
 	}
 }
 
-// IsPlain reports whether the loop only searches, or only copies.
-func (l *Loop) IsPlain() bool {
+// OnlyCopies reports whether the loop does no more than copy arrays.
+func (l *Loop) OnlyCopies() bool {
 	return !slices.ContainsFunc(l.roots, func(n Node) bool {
 		e := &l.nodes[n]
 		if e.Op != ssa.OpStore {
-			return e.Op != opExit
+			return true
 		}
 		from := &l.nodes[e.Args[0]]
 		return !from.IsLoad() || from.Part != e.Part || l.Stride(from.Stream()) != l.Stride(e.Stream()) || abs(l.Stride(e.Stream())) != int64(e.Part.Size())
