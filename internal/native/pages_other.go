@@ -12,6 +12,8 @@ func commit([]byte) error { return nil }
 
 func makeExecutable([]byte) error { return errors.ErrUnsupported }
 
+func flushInstructions([]byte) {}
+
 func release([]byte) {}
 
 func trim(pages []byte, _, _ int) []byte { return pages }

@@ -17,15 +17,17 @@ func commit(pages []byte) error {
 
 var flushInstructionCache = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
 
+// flushInstructions makes instruction fetches see what was written to text. For the process's own pages it cannot fail.
+func flushInstructions(text []byte) {
+	_, _, _ = flushInstructionCache.Call(uintptr(windows.CurrentProcess()), uintptr(addressOf(text)), uintptr(len(text)))
+}
+
 func makeExecutable(pages []byte) error {
-	start, size := uintptr(addressOf(pages)), uintptr(len(pages))
 	var old uint32
-	if err := windows.VirtualProtect(start, size, windows.PAGE_EXECUTE_READ, &old); err != nil {
+	if err := windows.VirtualProtect(uintptr(addressOf(pages)), uintptr(len(pages)), windows.PAGE_EXECUTE_READ, &old); err != nil {
 		return err
 	}
-	if ok, _, err := flushInstructionCache.Call(uintptr(windows.CurrentProcess()), start, size); ok == 0 {
-		return err
-	}
+	flushInstructions(pages)
 	return nil
 }
 
