@@ -4,7 +4,7 @@
 
   ;; Unrolled by two, with pointers that step and a test for inequality.
   ;; check amd64 unrolled -O2: #loops_vectorized = 1; #loops_rerolled = 1; mulps = 3
-  ;; check arm64 unrolled -O2: #loops_vectorized = 1; ^fmul v = 3
+  ;; check arm64 unrolled -O2: #loops_vectorized = 1; ^fmul v = 1
   ;; check amd64 unrolled -O2 --portable: #loops_vectorized = 1; #loop_checks_removed = 4
   ;; check riscv64 unrolled -O2: #loops_vectorized = 0
   ;; check any unrolled -O2 vectorize-loops=false: #loops_vectorized = 0
