@@ -98,6 +98,7 @@ func (l *layout) arrange(f *mach.Func, measured bool, frameStart int32) {
 			l.placeTrace(n)
 		}
 	}
+	l.turnLoops()
 	if frameStart != 0 {
 		l.putBareFirst()
 	}

@@ -24,7 +24,8 @@ const unpredictableOdds = 0.2
 //	  jump join(y)                        jump join(z)
 //
 // The arms must be free of effects and traps, so running both is sound once
-// their flags are dropped. A branch with a cold arm stays, since it predicts well,
+// their flags are dropped. They may end in a store: see ifconvert_stores.go.
+// A branch with a cold arm stays, since it predicts well,
 // and so does one that a profile saw nearly always go one way. Two linear rounds catch an if within an if.
 func ConvertIfs(c *Context) {
 	p := ifConverter{graphSimplifier: &c.graph, usualLimit: ifConversionLimit.Value(c.Settings), evenLimit: evenLimit.Value(c.Settings)}
@@ -55,6 +56,7 @@ type ifConverter struct {
 type arm struct {
 	block ssa.Block // NoBlock if the branch goes there directly
 	insts []ssa.Value
+	store ssa.Value // follows them, unless it is NoValue
 	last  *ssa.EdgeData
 }
 
@@ -66,13 +68,16 @@ func (p *ifConverter) armAlong(e ssa.Edge) arm {
 		f.Inst(f.Terminator(edge.To)).Op != ssa.OpJump {
 		return direct
 	}
-	insts := block.Insts[:len(block.Insts)-1]
+	insts, store := block.Insts[:len(block.Insts)-1], ssa.NoValue
+	if last := len(insts) - 1; last >= 0 && f.Inst(insts[last]).Op == ssa.OpStore {
+		insts, store = insts[:last], insts[last]
+	}
 	for _, v := range insts {
 		if !isCheapToSpeculate(f.Inst(v)) {
 			return direct
 		}
 	}
-	return arm{edge.To, insts, f.Edge(block.Succs[0])}
+	return arm{edge.To, insts, store, f.Edge(block.Succs[0])}
 }
 
 func isCheapToSpeculate(in *ssa.Inst) bool {
@@ -103,6 +108,10 @@ func (p *ifConverter) convert(b ssa.Block) bool {
 	if join != no.last.To || !p.isWorthIt(cond, yes, no) {
 		return false
 	}
+	stores, ok := p.storesOf(b, yes, no)
+	if !ok {
+		return false
+	}
 
 	block.Insts = block.Insts[:len(block.Insts)-1]
 	for _, insts := range [...][]ssa.Value{yes.insts, no.insts} {
@@ -119,6 +128,7 @@ func (p *ifConverter) convert(b ssa.Block) bool {
 			block.Insts = append(block.Insts, p.args[i])
 		}
 	}
+	p.mergeStores(b, cond, stores)
 	block.Insts = append(block.Insts, branch)
 
 	f.JumpAlong(taken)
@@ -139,7 +149,7 @@ func (p *ifConverter) isWorthIt(cond ssa.Value, yes, no arm) bool {
 	f := p.f
 	resolveAll(f, yes.last.Args)
 	resolveAll(f, no.last.Args)
-	size := len(yes.insts) + len(no.insts)
+	size := len(yes.insts) + len(no.insts) + int(boolBit(max(yes.store, no.store) != ssa.NoValue))
 	for i, x := range yes.last.Args {
 		if y := no.last.Args[i]; x != y {
 			if size++; !f.Type(x).IsInt() && !p.compares(cond, x, y) {

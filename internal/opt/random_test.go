@@ -64,7 +64,7 @@ func TestRandomPrograms(t *testing.T) {
 		for _, name := range []string{
 			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried", "searches_unrolled", "divisions_shared", "switches_tabulated",
 			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved",
-			"wide_products_recognized", "carries_recognized", "loads_split", "late_frames_planned", "switches_lowered", "chains_shortened",
+			"wide_products_recognized", "carries_recognized", "loads_split", "late_frames_planned", "stores_selected", "switches_lowered", "chains_shortened",
 		} {
 			if n := metric(t, usual.Record, name); n < ran/50 {
 				t.Errorf("%s is only %d in %d programs", name, n, ran)

@@ -121,7 +121,7 @@ func (g *generator) statement() {
 	case roll < 58:
 		g.idiom()
 	case roll < 72:
-		oneOf(g.dice, g.load, g.store, g.store, g.update, g.storeCompare, g.storeThenLoad, g.quotientAndRemainder, g.halvesAsFloats, g.useAggregate, g.useAggregate, g.wordFromBytes)()
+		oneOf(g.dice, g.load, g.store, g.store, g.update, g.storeCompare, g.storeThenLoad, g.conditionalStore, g.quotientAndRemainder, g.halvesAsFloats, g.useAggregate, g.useAggregate, g.wordFromBytes)()
 	case roll < 79:
 		g.useVariable()
 	case roll < 86:

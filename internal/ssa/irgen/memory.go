@@ -169,6 +169,30 @@ func (g *generator) storeCompare() {
 	g.StorePart(ssa.I8, g.address(g.workArea(), ssa.I8), flag)
 }
 
+// conditionalStore stores to one address on both ways of a branch, or before it and on one way.
+func (g *generator) conditionalStore() {
+	t := g.intType()
+	part, cond := g.partOf(t), g.condition()
+	at, values := g.address(g.workArea(), part), [...]ssa.Value{g.pick(t), g.pick(t)}
+	join := g.Func.NewBlock()
+	ways := [...]ssa.Destination{{Block: g.Func.NewBlock()}, {Block: g.Func.NewBlock()}}
+	if g.oneIn(2) {
+		g.StorePart(part, at, g.pick(t))
+		if ways[g.IntN(2)].Block = join; g.oneIn(4) {
+			g.store()
+		}
+	}
+	g.Branch(cond, ways[0], ways[1])
+	for i, way := range ways {
+		if way.Block != join {
+			g.SetBlock(way.Block)
+			g.StorePart(part, at, values[i])
+			g.Jump(join)
+		}
+	}
+	g.SetBlock(join)
+}
+
 // storeThenLoad touches one address several times, not always as the same type.
 func (g *generator) storeThenLoad() {
 	at, t := g.address(g.workArea(), ssa.V128), g.anyType()

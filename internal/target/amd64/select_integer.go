@@ -27,8 +27,20 @@ func addIntegerRules() {
 	rules[ssa.OpSExtLow] = func(s *selector, in ssa.Inst) mach.VReg {
 		return s.unary(signExtends.of(in.Part), in.Type, s.regOrMem(in.Args[0], sizeOf(in.Part)))
 	}
-	rules[ssa.OpSExt] = func(s *selector, in ssa.Inst) mach.VReg { return s.unary(movsxd, in.Type, s.regOrMem(in.Args[0], 4)) }
+	rules[ssa.OpSExt] = (*selector).signExtend
 	rules[ssa.OpTrunc] = (*selector).truncate
+}
+
+// signExtend takes over from an extension to 32 bits.
+func (s *selector) signExtend(in ssa.Inst) mach.VReg {
+	switch x, inner := in.Args[0], *s.Func.Inst(in.Args[0]); {
+	case inner.Op == ssa.OpLoadSigned && s.CanSink(x):
+		return s.unary(signExtends.of(inner.Part), in.Type, s.sink(x))
+	case inner.Op == ssa.OpSExtLow && s.IsPrivate(x):
+		return s.unary(signExtends.of(inner.Part), in.Type, s.regOrMem(inner.Args[0], sizeOf(inner.Part)))
+	default:
+		return s.unary(movsxd, in.Type, s.regOrMem(x, 4))
+	}
 }
 
 // truncate loads only the low half, unless the other could fault.

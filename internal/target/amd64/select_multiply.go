@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"math/bits"
+
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
 )
@@ -14,12 +16,17 @@ func (s *selector) mul(in ssa.Inst) mach.VReg {
 		s.wideProduct(*s.Func.Inst(twin), high, low)
 		return low
 	}
-	switch n, ok := s.imm(in.Args[1]); {
+	n, ok := s.imm(in.Args[1])
+	switch odd := n >> bits.TrailingZeros64(uint64(n)); {
 	case !ok:
 		return s.binary(imul, in)
-	case n == 3 || n == 5 || n == 9:
+	case odd == 3 || odd == 5 || odd == 9: // at most two cycles, against three
 		x := s.Reg(s.Low(in.Args[0]))
-		return s.unary(lea, in.Type, operand{kind: memArg, vreg: x, index: x, scale: log2(uint64(n - 1))})
+		product := s.unary(lea, in.Type, operand{kind: memArg, vreg: x, index: x, scale: log2(uint64(odd - 1))})
+		if n != odd {
+			product = s.overwrite(shl.byImm, in.Type, product, immediate(int64(log2(uint64(n/odd)))))
+		}
+		return product
 	default:
 		return s.define(imulImm, in.Type, sizeOf(in.Type), s.regOrMem(in.Args[0], sizeOf(in.Type)), immediate(n))
 	}
