@@ -102,3 +102,25 @@ func f(p: word, x: word, y: word) -> (word) {
 		}
 	}
 }
+
+// The address takes the sum apart and asks for the carry as a value, so the sum must not wait for the addition that takes the flag.
+func TestCarryThatIsAlsoAnIndex(t *testing.T) {
+	run := load(t, `
+func f(p: i64, a: i64, b: i64) -> (i64) {
+    store.i16 [p], i32 0x2010
+    sum: i64 = add a, b
+    carried: i32 = cmp ult, sum, a
+    carry: i64 = zext carried
+    q: i64 = add p, carry
+    picked: i64 = load.i8 [q]
+    same: i64 = xor q, p
+    both: i64 = or picked, same
+    result: i64 = xor both, sum
+    return result
+}`)
+	for _, c := range [][3]uint64{{1 << 8, 1 << 9, 0x310}, {1 << 63, 1<<63 + 1<<8, 0x121}} {
+		if got, err := run(c[0], c[1]); err != nil || got != c[2] {
+			t.Errorf("f(%#x, %#x) = %#x, %v; want %#x", c[0], c[1], got, err, c[2])
+		}
+	}
+}

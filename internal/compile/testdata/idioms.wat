@@ -44,6 +44,9 @@
     (local.tee $a (i64.add (local.get $a) (local.get $c)))
     (i64.add (i64.add (local.get $b) (local.get $d)) (i64.extend_i32_u (i64.lt_u (local.get $a) (local.get $c)))))
 
+  ;; check amd64 times_ten -O2: ^lea = 1; mul = 0
+  (func $times_ten (param $x i32) (result i32) (i32.mul (local.get $x) (i32.const 10)))
+
   ;; check any pair -O2: #loads_split = 1; #loads_forwarded = 2
   (func $pair (param $p i32) (param $x i32) (param $y i32) (result i64)
     (i32.store offset=8 (local.get $p) (local.get $x))

@@ -9,11 +9,11 @@ import (
 
 // carryIn returns the compare that v is, or is extended from, if the carry flag can hold it.
 func (s *selector) carryIn(v ssa.Value) (compare ssa.Value, ok bool) {
-	if in := s.Func.Inst(v); in.Op == ssa.OpZExt && s.IsPrivate(v) {
+	if in := s.Func.Inst(v); in.Op == ssa.OpZExt && s.Vanishes(v) {
 		v = in.Args[0]
 	}
 	in := s.Func.Inst(v)
-	return v, in.Op == ssa.OpCmp && (in.Cond() == ssa.ULt || in.Cond() == ssa.UGt && s.Func.Inst(in.Args[1]).Op != ssa.OpConst) && s.IsPrivate(v)
+	return v, in.Op == ssa.OpCmp && (in.Cond() == ssa.ULt || in.Cond() == ssa.UGt && s.Func.Inst(in.Args[1]).Op != ssa.OpConst) && s.Vanishes(v)
 }
 
 // addWithCarry selects a sum of a compare and of one or two other terms.
@@ -21,12 +21,12 @@ func (s *selector) addWithCarry(in ssa.Inst) (mach.VReg, bool) {
 	for i, term := range in.Args[:2] {
 		other, inner := in.Args[1-i], *s.Func.Inst(term)
 		if compare, ok := s.carryIn(term); ok {
-			if rest := *s.Func.Inst(other); rest.Op == ssa.OpAdd && s.IsPrivate(other) && !s.hasCarry(rest) {
+			if rest := *s.Func.Inst(other); rest.Op == ssa.OpAdd && s.Vanishes(other) && !s.hasCarry(rest) {
 				return s.withCarry(adc, in.Type, rest.Args[0], rest.Args[1], compare), true
 			}
 			return s.withCarry(adc, in.Type, other, s.Func.Const(in.Type, 0), compare), true
 		}
-		if _, isCarry := s.carryIn(other); isCarry || inner.Op != ssa.OpAdd || !s.IsPrivate(term) {
+		if _, isCarry := s.carryIn(other); isCarry || inner.Op != ssa.OpAdd || !s.Vanishes(term) {
 			continue
 		}
 		for k, innerTerm := range inner.Args[:2] {
@@ -50,7 +50,7 @@ func (s *selector) subWithBorrow(in ssa.Inst) (mach.VReg, bool) {
 	if !ok {
 		return mach.NoVReg, false
 	}
-	if rest := *s.Func.Inst(in.Args[0]); rest.Op == ssa.OpSub && s.IsPrivate(in.Args[0]) {
+	if rest := *s.Func.Inst(in.Args[0]); rest.Op == ssa.OpSub && s.Vanishes(in.Args[0]) {
 		return s.withCarry(sbb, in.Type, rest.Args[0], rest.Args[1], compare), true
 	}
 	return s.withCarry(sbb, in.Type, in.Args[0], s.Func.Const(in.Type, 0), compare), true

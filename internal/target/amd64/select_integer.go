@@ -36,7 +36,7 @@ func (s *selector) signExtend(in ssa.Inst) mach.VReg {
 	switch x, inner := in.Args[0], *s.Func.Inst(in.Args[0]); {
 	case inner.Op == ssa.OpLoadSigned && s.CanSink(x):
 		return s.unary(signExtends.of(inner.Part), in.Type, s.sink(x))
-	case inner.Op == ssa.OpSExtLow && s.IsPrivate(x):
+	case inner.Op == ssa.OpSExtLow && s.Vanishes(x):
 		return s.unary(signExtends.of(inner.Part), in.Type, s.regOrMem(inner.Args[0], sizeOf(inner.Part)))
 	default:
 		return s.unary(movsxd, in.Type, s.regOrMem(x, 4))
