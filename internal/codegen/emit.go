@@ -1,7 +1,6 @@
 package codegen
 
 import (
-	"encoding/binary"
 	"strings"
 
 	"github.com/honejit/hone/internal/codegen/debuginfo"
@@ -51,28 +50,11 @@ type Emitter struct {
 	steps []debuginfo.Step
 }
 
-// trapLabels has the stubs for the traps of a function's own code, or of one inlined call.
-type trapLabels struct{ framed, bare [ssa.NumTrapCodes]Label }
-
 // emittedMove is a move, and where its code ends. A label after it clears that.
 type emittedMove struct {
 	mach.Move
 	end int
 }
-
-// pollPath is the rare way from a poll to Go and back.
-type pollPath struct {
-	yield, resume Label
-	site          ssa.CallSite // to which a profile charges it
-}
-
-type jumpTable struct {
-	label Label
-	block *mach.Block
-}
-
-// RefTableEntry is a signed 32-bit distance, which every target's Patch must know.
-const RefTableEntry RefKind = 0
 
 // Emit lays out and encodes f. The result is overwritten by the next call.
 func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings tuning.Settings) (*Code, error) {
@@ -249,29 +231,6 @@ func (e *Emitter) Successor(i int) Label {
 	return Label(e.layout.destination(e.block.Succs.Start + int32(i)))
 }
 
-// TrapLabel returns the label of the stub for a trap, which expects the whole frame, or none in bare code. Each inlined call has its own.
-func (e *Emitter) TrapLabel(code ssa.TrapCode) Label {
-	if e.bare {
-		return e.labelIn(&e.trapLabels[e.site].bare[code])
-	}
-	return e.labelIn(&e.trapLabels[e.site].framed[code])
-}
-
-// NoRoomLabel returns the label of the trap for a huge frame that does not fit, which expects none of the frame.
-func (e *Emitter) NoRoomLabel() Label {
-	return e.labelIn(&e.trapLabels[ssa.NotInlined].bare[ssa.TrapStackOverflow])
-}
-
-// PollLabels returns the label of a new stub that yields, and the one that it goes back to, for the target to bind.
-func (e *Emitter) PollLabels() (yield, resume Label) {
-	yield, resume = e.NewLabel(), e.NewLabel()
-	e.polls = append(e.polls, pollPath{yield, resume, e.site})
-	return yield, resume
-}
-
-// ConstLabel returns the label of a constant's bytes, which are aligned to their size, up to 16.
-func (e *Emitter) ConstLabel(loc mach.Loc) Label { return e.labelIn(&e.constLabels[loc.Index()]) }
-
 func (e *Emitter) labelIn(label *Label) Label {
 	if *label == 0 {
 		*label = e.NewLabel()
@@ -279,26 +238,9 @@ func (e *Emitter) labelIn(label *Label) Label {
 	return *label
 }
 
-// TableLabel returns the label of the current switch's table: for each case, the
-// signed 32-bit distance from the table to its code.
-func (e *Emitter) TableLabel() Label {
-	label := &e.tableLabels[e.Func.Edges[e.block.Succs.Start].From] // copies of the switch share it
-	if *label == 0 {
-		e.tables = append(e.tables, jumpTable{e.labelIn(label), e.block})
-	}
-	return *label
-}
-
 // MayFault notes that the instruction appended next traps if it faults.
 func (e *Emitter) MayFault() {
 	e.code.Traps = append(e.code.Traps, TrapSite{Offset: uint32(len(e.Bytes)), Code: ssa.TrapMemoryBounds})
-}
-
-// EmitTrap emits a call of the trap routine.
-func (e *Emitter) EmitTrap(code ssa.TrapCode) {
-	e.target.Trap(e)
-	e.code.Traps = append(e.code.Traps, TrapSite{Offset: uint32(len(e.Bytes) - 1), Code: code})
-	e.Listing.remark(code.Message())
 }
 
 // Relocate notes that the bytes appended next refer to a function.
@@ -338,71 +280,6 @@ func (e *Emitter) SetDepth(depth int) {
 
 // Depth returns the distance from SP to the caller's SP, as last set.
 func (e *Emitter) Depth() int { return int(e.code.Frames[len(e.code.Frames)-1].Depth) }
-
-// emitStubs appends the rare paths that traps and polls branch to.
-func (e *Emitter) emitStubs() {
-	for site := range ssa.CallSite(len(e.trapLabels)) {
-		e.emitTraps(site, &e.trapLabels[site].framed, e.Frame.Size)
-	}
-	for _, poll := range e.polls {
-		e.enterSite(poll.site)
-		e.Bind(poll.yield)
-		e.target.Yield(e)
-		e.target.Jump(e, poll.resume)
-	}
-	for site := range ssa.CallSite(len(e.trapLabels)) {
-		e.emitTraps(site, &e.trapLabels[site].bare, int(e.code.Frames[0].Depth))
-	}
-	e.enterSite(ssa.NotInlined)
-}
-
-func (e *Emitter) emitTraps(site ssa.CallSite, labels *[ssa.NumTrapCodes]Label, depth int) {
-	for code, label := range labels {
-		if label == 0 {
-			continue
-		}
-		if e.enterSite(site); e.Depth() != depth {
-			e.SetDepth(depth)
-		}
-		e.Bind(label)
-		e.EmitTrap(ssa.TrapCode(code))
-	}
-}
-
-// emitData appends the constants, the widest first, and the jump tables.
-func (e *Emitter) emitData() {
-	aligned := false
-	align := func() {
-		if !aligned {
-			e.Align(funcAlign)
-			aligned = true
-		}
-	}
-	for _, size := range [...]int{32, 16, 8} {
-		for i, label := range e.constLabels {
-			if value := &e.Func.Consts[i]; label != 0 && mach.SpillSize(value.Type) == size {
-				align()
-				e.bind(label)
-				e.Bytes = append(e.Bytes, value.Bits[:min(size, len(value.Bits))]...)
-				if value.Type == ssa.V256 {
-					e.Bytes = append(e.Bytes, value.Bits[:]...)
-				}
-				e.Listing.addData(label, e.Bytes[len(e.Bytes)-size:])
-			}
-		}
-	}
-	for _, table := range e.tables {
-		align()
-		e.bind(table.label)
-		e.Listing.addData(table.label, nil)
-		e.block = table.block
-		for _, successor := range e.source.Cases(e.source.Terminator(table.block.Source)) {
-			e.Listing.addTarget(e.Successor(int(successor)))
-			e.Refer(RefTableEntry, e.Successor(int(successor)), table.label)
-			e.Bytes = binary.LittleEndian.AppendUint32(e.Bytes, 0)
-		}
-	}
-}
 
 func (e *Emitter) finish() (code *Code, err error) {
 	code = &e.code

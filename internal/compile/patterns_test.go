@@ -105,6 +105,9 @@ func f(p: word, x: word, y: word) -> (word) {
 
 // The address takes the sum apart and asks for the carry as a value, so the sum must not wait for the addition that takes the flag.
 func TestCarryThatIsAlsoAnIndex(t *testing.T) {
+	if hostPointer != ssa.I64 {
+		t.Skip("its pointers have 64 bits")
+	}
 	run := load(t, `
 func f(p: i64, a: i64, b: i64) -> (i64) {
     store.i16 [p], i32 0x2010
