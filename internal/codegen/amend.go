@@ -31,6 +31,9 @@ func (e *Emitter) Mark() Mark {
 // RunsStraightFrom reports whether there is no label, branch or padding between an instruction and the end of the code.
 func (e *Emitter) RunsStraightFrom(m Mark) bool { return m.Offset >= e.straight }
 
+// Stretch returns a number that changes at each label, where other ways may lead in. One block may be emitted several times.
+func (e *Emitter) Stretch() int32 { return e.labeled }
+
 // NoteMerged says that an instruction now also does the work of the next one, which writes the register given, or NoReg.
 func (e *Emitter) NoteMerged(m Mark, written mach.Reg) {
 	e.Record.Count(mergeMetric)

@@ -22,6 +22,7 @@ type Buffer struct {
 	growth   []int32 // growth[i] is how far the first i gaps push what follows them
 	refs     []labelRef
 	straight int32 // the offset after the last label or gap
+	labeled  int32 // the offset of the last label
 }
 
 type mark struct{ offset, gapsBefore int32 }
@@ -54,6 +55,7 @@ func (b *Buffer) NewLabel() Label {
 
 func (b *Buffer) bind(label Label) {
 	b.straight = int32(len(b.Bytes))
+	b.labeled = b.straight
 	b.labels[label] = mark{b.straight, int32(len(b.gaps))}
 }
 

@@ -72,7 +72,8 @@ var aarch64 = machine{
 
 var aarch64References = [...][arm64.NumRefs]elf.R_AARCH64{
 	codegen.Direct: {
-		arm64.RefCall: elf.R_AARCH64_CALL26, arm64.RefPage: elf.R_AARCH64_ADR_PREL_PG_HI21, arm64.RefAdd: elf.R_AARCH64_ADD_ABS_LO12_NC,
+		arm64.RefCall: elf.R_AARCH64_CALL26, arm64.RefJump: elf.R_AARCH64_JUMP26,
+		arm64.RefPage: elf.R_AARCH64_ADR_PREL_PG_HI21, arm64.RefAdd: elf.R_AARCH64_ADD_ABS_LO12_NC,
 		arm64.RefAccess8: elf.R_AARCH64_LDST8_ABS_LO12_NC, arm64.RefAccess16: elf.R_AARCH64_LDST16_ABS_LO12_NC,
 		arm64.RefAccess32: elf.R_AARCH64_LDST32_ABS_LO12_NC, arm64.RefAccess64: elf.R_AARCH64_LDST64_ABS_LO12_NC,
 		arm64.RefAccess128: elf.R_AARCH64_LDST128_ABS_LO12_NC,

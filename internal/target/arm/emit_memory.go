@@ -11,7 +11,7 @@ func (a *access) holds(offset int64) bool { return max(offset, -offset)&^a.reach
 // indexedBase is a base, plus a shifted index, plus the part of an offset that is out of
 // reach. The sum goes to ip, where the next access of the block may find it.
 type indexedBase struct {
-	block       *mach.Block
+	stretch     int32
 	base, index mach.Reg
 	shift       armbase.Shift
 	count, far  int32
@@ -33,7 +33,7 @@ func (e *emitter) accessAnywhere(a *access, in inst, regs codegen.RegList) {
 		e.emit(a.indexed.plain().by(shift, int64(in.Disp)), data, base, index)
 	default:
 		near := a.near(offset)
-		e.makeSum(indexedBase{e.Block(), base, index, shift, in.Disp, int32(offset - near)})
+		e.makeSum(indexedBase{e.Stretch(), base, index, shift, in.Disp, int32(offset - near)})
 		e.emit(a.offset.with(near), data, ip)
 	}
 }

@@ -75,6 +75,19 @@ func (s *selector) CopyArgument(_ *codegen.Selector, offset int, from ssa.Value,
 	}
 }
 
+// tailCallee holds no argument, and is not restored.
+const tailCallee mach.Reg = 9
+
+// SelectTailCall implements [codegen.TailCalling].
+func (s *selector) SelectTailCall(shared *codegen.Selector) {
+	s.Selector = shared
+	if in := s.Func.Inst(s.Current()); in.Op == ssa.OpCall {
+		s.TailCall(mach.Inst(tailCall.plain().with(int64(in.Symbol()))))
+		return
+	}
+	s.TailCall(mach.Inst(tailCall.plain().with(-1)), mach.Operand{VReg: s.Copyable(s.Func.Args(s.Current())[0]), Mode: mach.UseFixed, Loc: tailCallee.Loc()})
+}
+
 func (s *selector) vaStart(pointer ssa.Value) {
 	list, unnamed := s.pointedTo(pointer), &s.VarArgs
 	end := unnamed.Saved

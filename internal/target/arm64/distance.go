@@ -31,7 +31,8 @@ const (
 const (
 	RefCall       = codegen.RefTableEntry + 1 + iota // bl
 	refFarAddress                                    // the long form of adr
-	// Only a linker completes the rest: adrp, and the low 12 bits in an addition or in an access of each size.
+	// Only a linker completes the rest: b, adrp, and the low 12 bits in an addition or in an access of each size.
+	RefJump
 	RefPage
 	RefAdd
 	RefAccess8

@@ -9,12 +9,11 @@ import (
 // emitter turns allocated instructions into real ones.
 type emitter struct {
 	*codegen.Emitter
-	portable  bool
-	saved     []savedPair // in the order of their saving
-	heldSince codegen.Mark
-	window    window
-	exit      codegen.Label // of an epilogue that other returns may jump to
-	held      heldAddress   // what x16 holds, if anything of use
+	portable bool
+	saved    []savedPair // in the order of their saving
+	window   window
+	exit     codegen.Label // of an epilogue that other returns may jump to
+	held     heldAddress   // what x16 holds, if anything of use
 }
 
 // emit appends a real instruction.

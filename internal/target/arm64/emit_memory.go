@@ -25,10 +25,10 @@ func storeOf(part ssa.Type) *access {
 func (a *access) in(mode opcode) inst { return inst{Op: mach.Opcode(mode), Size: a.size} }
 
 // heldAddress is a base plus an index, or else the page of an offset or of a symbol. No addressing mode has
-// either and an offset too, so it goes to x16, where the next access of the block may find it.
+// either and an offset too, so it goes to x16, where the next access may find it.
 // An instruction writes only its first register, so that is all that emit has to watch.
 type heldAddress struct {
-	block       *mach.Block
+	stretch     int32
 	base, index mach.Reg
 	extension   modifier
 	count       int32
@@ -96,7 +96,7 @@ func (a *access) pairReaches(offset int64) bool {
 
 // holdSum puts a base plus an index in x16, unless that has them.
 func (e *emitter) holdSum(in inst, base, index mach.Reg) {
-	sum := heldAddress{e.Block(), base, index, in.modifier(), in.Disp, reference{}}
+	sum := heldAddress{e.Stretch(), base, index, in.modifier(), in.Disp, reference{}}
 	switch {
 	case e.held == sum:
 	case in.modifier() == uxtx && base != sp: // a shift is quicker than an extension
@@ -142,12 +142,11 @@ func (e *emitter) transfer(t transfer) {
 
 // holdPage puts a base plus a multiple of 4096 in temp, unless that has them.
 func (e *emitter) holdPage(temp, base mach.Reg, distance int64) {
-	page := heldAddress{block: e.Block(), base: base, index: mach.NoReg, count: int32(distance)}
-	if e.held == page && e.RunsStraightFrom(e.heldSince) {
+	page := heldAddress{stretch: e.Stretch(), base: base, index: mach.NoReg, count: int32(distance)}
+	if e.held == page {
 		return
 	}
-	mark := e.Mark()
 	if e.addConstant(temp, base, distance); temp == x16 {
-		e.held, e.heldSince = page, mark
+		e.held = page
 	}
 }

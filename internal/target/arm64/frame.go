@@ -91,11 +91,16 @@ func (e *emitter) savingDepth() (depth int) {
 	return depth
 }
 
-// Prologue implements [codegen.Target].
-func (e *emitter) Prologue(shared *codegen.Emitter) {
+// BeginBare implements [codegen.LateFraming].
+func (e *emitter) BeginBare(shared *codegen.Emitter) {
 	e.Emitter, e.exit = shared, codegen.NoLabel
 	e.forget()
 	e.SetDepth(0)
+}
+
+// Prologue implements [codegen.Target].
+func (e *emitter) Prologue(shared *codegen.Emitter) {
+	e.BeginBare(shared)
 	e.listSaved()
 	e.layOut()
 	frame := &e.Frame
@@ -126,11 +131,27 @@ func (e *emitter) noteFrameBase() {
 }
 
 func (e *emitter) epilogue(inst, registerList) {
-	if e.Frame.Size == 0 {
-		e.emit(ret.plain())
-		return
+	if e.IsBare() || len(e.saved) < 2 || !e.Optimize || !e.sharesExit() {
+		e.leaveBy(func() { e.emit(ret.plain()) })
 	}
-	if len(e.saved) > 1 && e.Optimize && e.sharesExit() {
+}
+
+// tailCall jumps to the function with symbol Imm, or if that is negative to the address in tailCallee.
+func (e *emitter) tailCall(in inst, _ registerList) {
+	e.leaveBy(func() {
+		if in.Imm < 0 {
+			e.emit(br.plain(), tailCallee)
+			return
+		}
+		e.referToSymbol(RefJump, in.as(jump), mach.NoReg)
+		e.Bytes = appendInst(e.Bytes, jump.plain())
+	})
+}
+
+// leaveBy takes down the frame in front of a last instruction.
+func (e *emitter) leaveBy(last func()) {
+	if e.IsBare() || e.Frame.Size == 0 {
+		last()
 		return
 	}
 	e.BeginEpilogue()
@@ -143,7 +164,7 @@ func (e *emitter) epilogue(inst, registerList) {
 	for _, pair := range slices.Backward(e.saved) {
 		e.restore(pair)
 	}
-	e.emit(ret.plain())
+	last()
 	e.forget()
 	e.EndEpilogue()
 	e.SetDepth(e.Frame.Size)

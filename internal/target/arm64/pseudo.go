@@ -13,6 +13,7 @@ func pseudo(name string, expand func(*emitter, inst, registerList)) opcode {
 // Pseudo-instructions are those whose shape depends on the allocation, the layout or the frame.
 var (
 	leave    = pseudo("return", (*emitter).epilogue)
+	tailCall = pseudo("tail_call", (*emitter).tailCall)
 	poll     = pseudo("poll", (*emitter).poll)
 	callHost = pseudo("call_host", func(e *emitter, _ inst, _ registerList) { e.CallRoutine(abi.RoutineHost) })
 	// Call the function with symbol Imm.

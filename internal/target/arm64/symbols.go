@@ -77,7 +77,7 @@ func (e *emitter) loadAddress(r mach.Reg, symbol ssa.Symbol) {
 }
 
 func (e *emitter) accessSymbol(a *access, data mach.Reg, to reference) {
-	if page := (heldAddress{block: e.Block(), base: mach.NoReg, index: mach.NoReg, pageOf: to}); e.held != page {
+	if page := (heldAddress{stretch: e.Stretch(), base: mach.NoReg, index: mach.NoReg, pageOf: to}); e.held != page {
 		e.emitLinked(RefPage, to, adrp.plain(), x16)
 		e.held = page
 	}
