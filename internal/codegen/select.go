@@ -158,7 +158,9 @@ func (s *Selector) copyGraph() {
 		out.Blocks[i].Succs.End = int32(len(out.Edges))
 	}
 	out.FindPreds()
-	if start := f.Frame.Start; start != ssa.Entry && !out.FramePointer && !out.ReturnsTwice {
+	// The entry saves unnamed arguments and finds the aligned area, and any block may read a parameter that is in memory.
+	framedAtEntry := out.FramePointer || out.ReturnsTwice || s.hasVaStart || s.AlignedBase != mach.NoVReg || len(s.inFrame) > 0
+	if start := f.Frame.Start; start != ssa.Entry && !framedAtEntry {
 		out.FrameStart = s.indexOf[start]
 		for i, b := range loops.Order {
 			out.Blocks[i].Bare = !f.Dominators().Dominates(start, b)
