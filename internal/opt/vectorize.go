@@ -17,6 +17,7 @@ var (
 		"iterations that a loop must seem to run for every hundred calls, and runs of the loop around it; a search or a copy needs six times as many")
 
 	loopsVectorized = tuning.NewMetric("loops_vectorized", "scalar loops given a loop over vectors")
+	loopsLeftScalar = tuning.NewMetric("loops_not_vectorized", "inner loops that the vectorizer turned down")
 	loopsWidened    = tuning.NewMetric("loops_widened", "loops over 128-bit vectors given one over 256 bits")
 	loopsRerolled   = tuning.NewMetric("loops_rerolled", "vectorized or widened loops that came unrolled")
 )
@@ -128,7 +129,10 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 		if reason == "" {
 			v.write()
 			divides = divides || slices.ContainsFunc(v.guards.code, func(s guardStep) bool { return v.f.Inst(s.value).Op == ssa.OpUDiv })
-		} else if v.record.Explaining {
+			continue
+		}
+		v.record.Count(loopsLeftScalar)
+		if v.record.Explaining {
 			v.record.Decide("did not vectorize the loop at position %d: %s", v.pos(), reason)
 		}
 	}

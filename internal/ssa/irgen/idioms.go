@@ -193,7 +193,8 @@ func (g *generator) laneSum() {
 	extended := func(v ssa.Value) ssa.Value {
 		return g.lanewise(oneOf(g.dice, extension, extension, ssa.OpVExtendLowU), lane, 0, v)
 	}
-	first, second := g.pick(ssa.V128), x
+	first := g.pick(ssa.V128)
+	var second ssa.Value
 	switch g.IntN(7) {
 	case 0:
 		first, second = extended(x), extended(y)

@@ -20,12 +20,12 @@ type format struct {
 }
 
 func formatOf(t *types.Type) format {
-	switch {
-	case t.Kind == types.Float:
+	switch t.Kind {
+	case types.Float:
 		return format{24, 8, false}
-	case t.Kind == types.Double:
+	case types.Double:
 		return format{53, 11, false}
-	case t.Kind == types.LongDouble:
+	case types.LongDouble:
 		return format{64, 15, true}
 	}
 	return format{113, 15, false}
