@@ -50,6 +50,8 @@ var gainOf = [...]float32{
 const (
 	// sizeBias keeps the density of very short bundles from depending on their exact length.
 	sizeBias = 20 * float32(pointsPerInst)
+	// vastStretch is the number of instructions for which a register is not kept, to save one load.
+	vastStretch = 1000
 	// unyielding is the density of a bundle that lies within one instruction, and cannot be split.
 	unyielding = math.MaxFloat32
 )
@@ -149,8 +151,7 @@ func (b *bundle) measure() {
 // isVast reports whether b is so long for its uses that it is split without a
 // try at a register, which would take time in proportion to its length.
 func (b *bundle) isVast() bool {
-	const instsPerUse = 1000
-	return b.nextCut == 0 && b.density != unyielding && int(b.size/int32(pointsPerInst)) > instsPerUse*(len(b.uses)+1)
+	return b.nextCut == 0 && b.density != unyielding && int(b.size/int32(pointsPerInst)) > vastStretch*(len(b.uses)+1)
 }
 
 // newPart adds a bundle with part of another's spans and uses. It may move a.bundles.

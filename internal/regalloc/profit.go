@@ -31,7 +31,7 @@ func (a *Allocator) dropUnprofitable() {
 		}
 	}
 	// A join is looked at again whenever a neighbour drops, which a budget keeps from being quadratic.
-	for budget := 16 * (len(g.links) + len(g.nodes)); len(a.work) > 0 && budget > 0; {
+	for budget := 6 * (len(g.links) + len(g.nodes)); len(a.work) > 0 && budget > 0; {
 		n := &g.nodes[dense.Pop(&a.work)]
 		if !n.inReg {
 			continue

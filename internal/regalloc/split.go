@@ -91,7 +91,11 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 	saved, common := regs&a.f.Registers.CalleeSaved, regs
 	for i := range g.nodes {
 		n := &g.nodes[i]
-		switch n.region = int32(i); how {
+		if n.region = int32(i); n.uses.Len() == 0 && n.to-n.from > vastStretch*pointsPerInst {
+			n.regs, common = 0, 0 // it could save one load, and to look for a register would take long
+			continue
+		}
+		switch how {
 		case aroundCalls:
 			n.regs = a.occupancy.unreserved(regs&^saved, n.span) | a.occupancy.free(saved, n.span)
 		case atLoops:
