@@ -41,10 +41,10 @@ func (u Unit) Size(symbol ssa.Symbol) int {
 	return len(f.IR.Insts)
 }
 
-// InlinedSize makes the unit [compile.Inlinable].
+// InlinedSize makes the unit [compile.Inlinable]. A lone function is not worth compiling again inside its entry.
 func (u Unit) InlinedSize(symbol ssa.Symbol) int {
 	const valuesPerInstruction = 3 // the rest are constants, and reads and writes of variables
-	if f, isEntry := u.funcOf(symbol); !isEntry {
+	if f, isEntry := u.funcOf(symbol); !isEntry && len(u.funcs) > 1 {
 		return 1 + len(f.IR.Insts)/valuesPerInstruction
 	}
 	return 0
