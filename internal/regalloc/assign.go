@@ -84,10 +84,19 @@ func (a *Allocator) placeLocal(id bundleID) {
 	}
 }
 
+// wantedRegisters returns those of the classes that the function has values of.
+func (a *Allocator) wantedRegisters() mach.RegSet {
+	var classes mach.RegSet
+	for i := range a.bundles {
+		classes |= a.bundles[i].class.Set()
+	}
+	return classes & a.f.Registers.Allocatable()
+}
+
 // reserveFixed blocks the registers that instructions name or destroy.
 func (a *Allocator) reserveFixed() {
 	f := a.f
-	a.occupancy.reset(pointOf(int32(len(f.Insts)), before), len(a.bundles))
+	a.occupancy.reset(pointOf(int32(len(f.Insts)), before), a.wantedRegisters(), len(a.bundles))
 	a.callsUntil = append(dense.Room(a.callsUntil, len(f.Insts)+1), 0)
 	destroyedByCall := f.Registers.Allocatable() &^ f.Registers.CalleeSaved
 	for i := range int32(len(f.Insts)) {

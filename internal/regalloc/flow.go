@@ -16,7 +16,9 @@ type flowGraph struct {
 	hasCycle  bool
 	kept      []mach.Range // of blocks
 
-	lastNode []int32 // by block: the node that ends it, if nodes agrees
+	states []nodeState // by node
+
+	exitNode []int32 // by block, while the graph is built: 1 + the node that ends it. Otherwise all are 0
 	hottest  []int32 // links; empty until asked for
 	ranks    []int32
 }
@@ -28,20 +30,26 @@ type node struct {
 	block    int32
 	weight   float32 // of the block
 	unlinked float32 // flow that enters it from outside the graph
+	// storeWeight is that of the block that defines its value, or 0 if that never needs a store.
+	storeWeight float32
 
 	firstIn, firstOut int32 // lists of links
+}
 
-	region int32       // union-find
+// nodeState is what a cut decides of a node. Links lead to it in no order, so it is kept small.
+type nodeState struct {
 	regs   mach.RegSet // of a region's root: those that would do for all of it
-	inReg  bool
+	region int32       // union-find
 
 	arrives, isUsed float32 // chances: see profit.go
+	inReg           bool
 }
 
 type link struct {
 	from, to        int32
 	nextIn, nextOut int32
 	weight          float32
+	storeCost       float32 // of leaving a register along it: the store may be at the definition instead
 }
 
 const noLink = -1
@@ -60,7 +68,7 @@ func (a *Allocator) buildFlowGraph(b *bundle, usesOnly bool) {
 	g := &a.graph
 	g.nodes, g.links, g.hottest = g.nodes[:0], g.links[:0], g.hottest[:0]
 	g.isPartial, g.hasCycle = false, false
-	g.lastNode = dense.Sized(g.lastNode, len(a.f.Blocks))
+	g.exitNode = dense.Sized(g.exitNode, len(a.f.Blocks))
 	kept, nextUse := a.blocksWorthKeeping(b, usesOnly), int32(0)
 	for _, s := range b.spans {
 		for at := s.from; at < s.to; {
@@ -77,12 +85,25 @@ func (a *Allocator) buildFlowGraph(b *bundle, usesOnly bool) {
 			n := dense.Extend(&g.nodes)
 			*n = node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, weight: a.f.Blocks[block].Weight, firstIn: noLink, firstOut: noLink}
 			nextUse = n.cutAtUse(b.uses, nextUse)
-			g.lastNode[block], at = int32(len(g.nodes)-1), n.to
+			if n.storeWeight, at = a.storeWeight(s.vreg), n.to; at == a.end(block) {
+				g.exitNode[block] = int32(len(g.nodes))
+			}
 		}
 	}
 	for i := range int32(len(g.nodes)) {
 		a.linkInto(i)
 	}
+	for i := range g.nodes {
+		g.exitNode[g.nodes[i].block] = 0
+	}
+	g.states = dense.Sized(g.states, len(g.nodes))
+}
+
+func (a *Allocator) storeWeight(v mach.VReg) float32 {
+	if a.f.VRegs[v].Home != mach.NoLoc {
+		return 0
+	}
+	return a.f.Blocks[a.blockAt(a.values[v].def)].Weight
 }
 
 // blocksWorthKeeping returns ascending ranges of blocks that hold all of b's uses.
@@ -148,8 +169,8 @@ func (a *Allocator) linkInto(i int32) {
 	}
 	for _, e := range mach.Of(f.Preds, f.Blocks[n.block].Preds) {
 		edge := &f.Edges[e]
-		if last := g.lastNode[edge.From]; int(last) < len(g.nodes) && g.nodes[last].to == a.end(edge.From) {
-			g.link(last, i, edge.Weight)
+		if last := g.exitNode[edge.From]; last != 0 {
+			g.link(last-1, i, edge.Weight)
 		} else if g.isPartial && n.from != a.values[n.vreg].def {
 			n.unlinked += edge.Weight
 		}
@@ -158,16 +179,16 @@ func (a *Allocator) linkInto(i int32) {
 
 func (g *flowGraph) link(from, to int32, weight float32) {
 	source, target := &g.nodes[from], &g.nodes[to]
-	g.links = append(g.links, link{from, to, target.firstIn, source.firstOut, weight})
+	*dense.Extend(&g.links) = link{from, to, target.firstIn, source.firstOut, weight, min(weight, source.storeWeight) / 2}
 	source.firstOut = int32(len(g.links) - 1)
 	target.firstIn = source.firstOut
 	g.hasCycle = g.hasCycle || to <= from
 }
 
 func (g *flowGraph) regionOf(i int32) int32 {
-	for g.nodes[i].region != i {
-		parent := &g.nodes[i].region
-		*parent = g.nodes[*parent].region
+	for g.states[i].region != i {
+		parent := &g.states[i].region
+		*parent = g.states[*parent].region
 		i = *parent
 	}
 	return i
@@ -176,9 +197,9 @@ func (g *flowGraph) regionOf(i int32) int32 {
 // join merges the regions at the two ends of a link, if one register would do for both.
 func (g *flowGraph) join(l *link) {
 	x, y := g.regionOf(l.from), g.regionOf(l.to)
-	if common := g.nodes[x].regs & g.nodes[y].regs; common != 0 {
+	if common := g.states[x].regs & g.states[y].regs; common != 0 {
 		root := min(x, y)
-		g.nodes[max(x, y)].region, g.nodes[root].regs = root, common
+		g.states[max(x, y)].region, g.states[root].regs = root, common
 	}
 }
 

@@ -3,7 +3,6 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/dense"
 )
 
@@ -25,22 +24,23 @@ func (a *Allocator) dropUnprofitable() {
 	g.estimateChances()
 	a.work = a.work[:0]
 	for i := range slices.Backward(g.nodes) {
-		n := &g.nodes[i]
-		if n.inReg = n.arrives+n.isUsed > 1; n.inReg {
+		state := &g.states[i]
+		if state.inReg = state.arrives+state.isUsed > 1; state.inReg {
 			a.work = append(a.work, int32(i))
 		}
 	}
 	// A join is looked at again whenever a neighbour drops, which a budget keeps from being quadratic.
 	for budget := 6 * (len(g.links) + len(g.nodes)); len(a.work) > 0 && budget > 0; {
-		n := &g.nodes[dense.Pop(&a.work)]
-		if !n.inReg {
+		i := dense.Pop(&a.work)
+		if !g.states[i].inReg {
 			continue
 		}
-		profit, steps := a.profit(n)
+		n := &g.nodes[i]
+		profit, steps := g.profit(n)
 		if budget -= steps; profit > 0 {
 			continue
 		}
-		n.inReg = false
+		g.states[i].inReg = false
 		for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
 			a.work = append(a.work, g.links[l].from)
 		}
@@ -52,38 +52,28 @@ func (a *Allocator) dropUnprofitable() {
 
 // profit returns what keeping n in a register saves, its neighbours being as
 // they are, and the number of links that it looked at.
-func (a *Allocator) profit(n *node) (profit float32, steps int) {
-	g := &a.graph
+func (g *flowGraph) profit(n *node) (profit float32, steps int) {
 	saved, spent := n.gain, n.unlinked
 	for l := n.firstIn; l != noLink; l, steps = g.links[l].nextIn, steps+1 {
-		if link := &g.links[l]; g.nodes[link.from].inReg {
-			saved += a.storeCost(link) - g.moveCost(link)
+		if link := &g.links[l]; g.states[link.from].inReg {
+			saved += link.storeCost - g.moveCost(link)
 		} else {
 			spent += link.weight
 		}
 	}
 	for l := n.firstOut; l != noLink; l, steps = g.links[l].nextOut, steps+1 {
-		if link := &g.links[l]; g.nodes[link.to].inReg {
+		if link := &g.links[l]; g.states[link.to].inReg {
 			saved += link.weight - g.moveCost(link)
 		} else {
-			spent += a.storeCost(link)
+			spent += link.storeCost
 		}
 	}
 	const rounding = 1.001 // flow in and flow out are equal only nearly
 	return saved - float32(spent*rounding), steps
 }
 
-// storeCost is what leaving a register along l costs: the store may be at the definition instead.
-func (a *Allocator) storeCost(l *link) float32 {
-	v := a.graph.nodes[l.from].vreg
-	if a.f.VRegs[v].Home != mach.NoLoc {
-		return 0
-	}
-	return min(l.weight, a.f.Blocks[a.blockAt(a.values[v].def)].Weight) / 2
-}
-
 func (g *flowGraph) moveCost(l *link) float32 {
-	if g.nodes[l.from].region == g.nodes[l.to].region {
+	if g.states[l.from].region == g.states[l.to].region {
 		return 0
 	}
 	return float32(moveCost * l.weight)
@@ -93,32 +83,32 @@ func (g *flowGraph) moveCost(l *link) float32 {
 // A node with a use has both for certain, and one without a register neither.
 func (g *flowGraph) estimateChances() {
 	for i := range g.nodes {
-		n := &g.nodes[i]
-		n.arrives, n.isUsed = 0, 0
-		if n.regs != 0 {
-			n.arrives = 1
+		n, state := &g.nodes[i], &g.states[i]
+		state.arrives, state.isUsed = 0, 0
+		if state.regs != 0 {
+			state.arrives = 1
 			if n.uses.Len() > 0 {
-				n.isUsed = 1
+				state.isUsed = 1
 			}
 		}
 	}
 	for sweep := 0; sweep == 0 || g.hasCycle && sweep < sweeps; sweep++ {
 		for i := range g.nodes {
-			if n := &g.nodes[i]; n.regs != 0 && n.uses.Len() == 0 {
+			if n, state := &g.nodes[i], &g.states[i]; state.regs != 0 && n.uses.Len() == 0 {
 				var flow float32
 				for l := n.firstIn; l != noLink; l = g.links[l].nextIn {
-					flow += g.carried(&g.links[l], g.nodes[g.links[l].from].arrives)
+					flow += g.carried(&g.links[l], g.states[g.links[l].from].arrives)
 				}
-				n.arrives = min(flow/n.weight, 1)
+				state.arrives = min(flow/n.weight, 1)
 			}
 		}
 		for i := range slices.Backward(g.nodes) {
-			if n := &g.nodes[i]; n.regs != 0 && n.uses.Len() == 0 {
+			if n, state := &g.nodes[i], &g.states[i]; state.regs != 0 && n.uses.Len() == 0 {
 				var flow float32
 				for l := n.firstOut; l != noLink; l = g.links[l].nextOut {
-					flow += g.carried(&g.links[l], g.nodes[g.links[l].to].isUsed)
+					flow += g.carried(&g.links[l], g.states[g.links[l].to].isUsed)
 				}
-				n.isUsed = min(flow/n.weight, 1)
+				state.isUsed = min(flow/n.weight, 1)
 			}
 		}
 	}

@@ -90,36 +90,36 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 	regs := a.candidates(b)
 	saved, common := regs&a.f.Registers.CalleeSaved, regs
 	for i := range g.nodes {
-		n := &g.nodes[i]
-		if n.region = int32(i); n.uses.Len() == 0 && n.to-n.from > vastStretch*pointsPerInst {
-			n.regs, common = 0, 0 // it could save one load, and to look for a register would take long
+		n, state := &g.nodes[i], &g.states[i]
+		if state.region = int32(i); n.uses.Len() == 0 && n.to-n.from > vastStretch*pointsPerInst {
+			state.regs, common = 0, 0 // it could save one load, and to look for a register would take long
 			continue
 		}
 		switch how {
 		case aroundCalls:
-			n.regs = a.occupancy.unreserved(regs&^saved, n.span) | a.occupancy.free(saved, n.span)
+			state.regs = a.occupancy.unreserved(regs&^saved, n.span) | a.occupancy.free(saved, n.span)
 		case atLoops:
-			n.regs = regs
+			state.regs = regs
 		case whereFree:
-			n.regs = a.occupancy.free(regs, n.span)
+			state.regs = a.occupancy.free(regs, n.span)
 		case withinBlocks:
-			n.regs = a.occupancy.unreserved(regs&^saved, n.span)
+			state.regs = a.occupancy.unreserved(regs&^saved, n.span)
 		}
-		common &= n.regs
+		common &= state.regs
 	}
 	if how == aroundCalls && common != 0 && !g.isPartial {
 		return false
 	}
 
 	for _, i := range g.hottestLinks() {
-		if l := &g.links[i]; g.nodes[l.from].regs&g.nodes[l.to].regs != 0 && a.mayJoin(l, how) {
+		if l := &g.links[i]; g.states[l.from].regs&g.states[l.to].regs != 0 && a.mayJoin(l, how) {
 			g.join(l)
 		}
 	}
 	divided := g.isPartial
 	for i := range int32(len(g.nodes)) {
-		g.nodes[i].region = g.regionOf(i)
-		divided = divided || g.nodes[i].region != 0
+		g.states[i].region = g.regionOf(i)
+		divided = divided || g.states[i].region != 0
 	}
 	return divided
 }
@@ -164,16 +164,16 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 	rest := int32(len(g.nodes))
 	a.parts = dense.Zeroed(a.parts, len(g.nodes)+1)
 	for i := range g.nodes {
-		n := &g.nodes[i]
-		if !n.inReg {
-			n.region = rest
+		state := &g.states[i]
+		if !state.inReg {
+			state.region = rest
 		}
-		a.parts[n.region].size.nodes++
-		a.parts[n.region].size.uses += n.uses.Len()
+		a.parts[state.region].size.nodes++
+		a.parts[state.region].size.uses += g.nodes[i].uses.Len()
 	}
 	for i := range g.nodes {
-		if n := &g.nodes[i]; n.inReg || how == whereFree {
-			a.addToPart(&a.parts[n.region], n.span, mach.Of(uses, n.uses))
+		if n, state := &g.nodes[i], &g.states[i]; state.inReg || how == whereFree {
+			a.addToPart(&a.parts[state.region], n.span, mach.Of(uses, n.uses))
 		}
 	}
 
@@ -198,8 +198,8 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 	for _, part := range a.created {
 		a.place(part)
 	}
-	for _, n := range g.nodes {
-		if !n.inReg && how != whereFree {
+	for i := range g.nodes {
+		if n := &g.nodes[i]; !g.states[i].inReg && how != whereFree {
 			a.isolateUses(id, n.vreg, mach.Of(uses, n.uses))
 		}
 	}
@@ -210,7 +210,7 @@ func (a *Allocator) introduceNeighbours() {
 	g := &a.graph
 	for i := range g.links {
 		l := &g.links[i]
-		from, to := &g.nodes[l.from], &g.nodes[l.to]
+		from, to := &g.states[l.from], &g.states[l.to]
 		if from.region == to.region || !from.inReg || !to.inReg {
 			continue
 		}
