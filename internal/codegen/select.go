@@ -71,9 +71,7 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 	if err := s.begin(); err != nil {
 		return err
 	}
-	out.Insts, out.Operands = dense.Room(out.Insts, len(f.Insts)), dense.Room(out.Operands, 2*len(f.Insts))
-	out.VRegs = append(dense.Room(out.VRegs, len(f.Insts)), mach.VRegData{})
-	out.Copies = dense.Room(out.Copies, s.countEdgeArgs())
+	s.makeRoom()
 	s.resetConstants()
 	s.survey()
 	if s.c != nil {
@@ -94,11 +92,18 @@ func (s *Selector) Select(f *ssa.Func, loops *analysis.Loops, target Target, out
 	return s.err
 }
 
-func (s *Selector) countEdgeArgs() (n int) {
-	for _, b := range s.loops.Order {
-		n += len(s.Func.Blocks[b].Params) * len(s.Func.Blocks[b].Preds)
+// makeRoom sizes the tables of Out by what is left in the function's blocks, so that they seldom grow.
+func (s *Selector) makeRoom() {
+	var insts, params, args int
+	for i := range s.Func.Blocks {
+		block := &s.Func.Blocks[i]
+		insts, params, args = insts+len(block.Insts), params+len(block.Params), args+len(block.Params)*len(block.Preds)
 	}
-	return n
+	out, edges := s.Out, len(s.Func.Edges)
+	insts += insts/4 + len(s.Func.FloatingValues())
+	out.Insts, out.Operands = dense.Room(out.Insts, insts), dense.Room(out.Operands, 5*insts/2)
+	out.VRegs = append(dense.Room(out.VRegs, insts+params), mach.VRegData{})
+	out.Blocks, out.Edges, out.Copies = dense.Room(out.Blocks, len(s.loops.Order)), dense.Room(out.Edges, edges), dense.Room(out.Copies, args)
 }
 
 // survey counts uses and numbers the epochs.

@@ -227,7 +227,7 @@ func (s *ssaBuilder) addParams() {
 	f.Reserve(int(total))
 	for b := range ssa.Block(len(s.blocks)) {
 		end, count := s.blocks[b].next, s.blocks[b].params
-		f.Block(b).Params = slices.Grow(f.Block(b).Params, int(count))
+		f.GrowList(&f.Block(b).Params, int(count))
 		for _, variable := range s.paramVars[end-count : end] {
 			f.AddParam(b, f.Vars[variable])
 		}
@@ -270,7 +270,7 @@ func (s *ssaBuilder) rename() {
 			edge := f.Edge(e)
 			resolveAll(f, edge.Args)
 			added := f.Block(edge.To).Params[len(edge.Args):]
-			edge.Args = slices.Grow(edge.Args, len(added))
+			f.GrowList(&edge.Args, len(added))
 			for _, param := range added {
 				edge.Args = append(edge.Args, s.valueOf(s.paramVars[param-s.firstParam]))
 			}

@@ -101,7 +101,7 @@ func (a *Allocator) noteUse(v mach.VReg, blockStart, until point) {
 	case a.values[v].def >= blockStart:
 		a.lastLocal[v] = max(a.lastLocal[v], until)
 	default:
-		a.far = append(a.far, farUse{until, a.firstFar[v]})
+		*dense.Extend(&a.far) = farUse{until, a.firstFar[v]}
 		a.firstFar[v] = int32(len(a.far) - 1)
 	}
 }

@@ -97,7 +97,7 @@ func (a *Allocator) breakCycle(first int32) {
 }
 
 func (a *Allocator) emit(m mach.Move) {
-	a.f.Moves = append(a.f.Moves, m)
+	*dense.Extend(&a.f.Moves) = m
 	switch {
 	case m.To.Kind() == mach.InSpill:
 		a.record.Count(storesMetric)

@@ -57,7 +57,7 @@ func (a *Allocator) resolve() {
 
 func (a *Allocator) list(site point, v mach.VReg, from, to mach.Loc) {
 	if from != to {
-		a.listed = append(a.listed, listedMove{from, to, v, a.firstAt[site]})
+		*dense.Extend(&a.listed) = listedMove{from, to, v, a.firstAt[site]}
 		a.firstAt[site] = int32(len(a.listed) - 1)
 	}
 }
@@ -102,7 +102,7 @@ func (a *Allocator) resolveCopies(e int32) {
 // joinPieces lists the moves of a value that is not in one register throughout.
 func (a *Allocator) joinPieces(v mach.VReg) {
 	value := &a.values[v]
-	a.spilled = append(a.spilled, spilledValue{vreg: v, exits: mach.Range{Start: int32(len(a.exits)), End: int32(len(a.exits))}})
+	*dense.Extend(&a.spilled) = spilledValue{vreg: v, exits: mach.Range{Start: int32(len(a.exits)), End: int32(len(a.exits))}}
 	for i, p := range value.pieces {
 		if p.from != value.def && !a.isBlockStart(p.from) {
 			a.list(p.from, v, a.locAt(v, p.from-1), p.reg.Loc())

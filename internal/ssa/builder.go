@@ -49,6 +49,7 @@ func (b *Builder) SetBlock(block Block) {
 func (b *Builder) Emit(in Inst) Value {
 	v := b.Func.NewValue(in, b.block, b.Pos)
 	block := &b.Func.Blocks[b.block]
+	b.Func.GrowList(&block.Insts, 1)
 	block.Insts = append(block.Insts, v)
 	return v
 }

@@ -11,9 +11,12 @@ func (f *Func) GraphVersion() uint64 { return f.graphVersion }
 // AddEdge makes to the next successor of from.
 func (f *Func) AddEdge(from, to Block, args []Value) Edge {
 	data := dense.Extend(&f.Edges)
-	*data = EdgeData{From: from, Args: append(data.Args[:0], args...), Weight: 1}
-	e := Edge(len(f.Edges) - 1)
-	f.Blocks[from].Succs = append(f.Blocks[from].Succs, e)
+	*data = EdgeData{From: from, Args: data.Args[:0], Weight: 1}
+	f.GrowList(&data.Args, len(args))
+	data.Args = append(data.Args, args...)
+	e, succs := Edge(len(f.Edges)-1), &f.Blocks[from].Succs
+	f.edgeLists.Grow(succs, 1)
+	*succs = append(*succs, e)
 	f.attach(e, to)
 	return e
 }
@@ -104,6 +107,7 @@ func (f *Func) RemoveUnreachable() {
 func (f *Func) attach(e Edge, to Block) {
 	preds := &f.Blocks[to].Preds
 	f.Edges[e].To, f.Edges[e].predIndex = to, int32(len(*preds))
+	f.edgeLists.Grow(preds, 1)
 	*preds = append(*preds, e)
 	f.graphVersion++
 }

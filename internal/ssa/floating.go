@@ -59,7 +59,7 @@ type internTable struct {
 }
 
 func (t *internTable) reset() {
-	t.entries = dense.Zeroed(t.entries, 64)
+	t.entries = dense.Zeroed(t.entries, 32)
 	t.members = t.members[:0]
 }
 

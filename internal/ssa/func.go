@@ -48,6 +48,10 @@ type Func struct {
 	floating internTable
 	vectorAt map[Vector]uint64
 
+	// The lists of blocks and edges lie in these. They outlast Reset, as the lists do.
+	valueLists dense.Arena[Value]
+	edgeLists  dense.Arena[Edge]
+
 	graphVersion uint64
 	dominators   Dominators
 }
@@ -110,6 +114,9 @@ func (f *Func) Reserve(n int) {
 	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, n), slices.Grow(f.Pos, n), slices.Grow(f.Home, n)
 }
 
+// GrowList makes room for n more values in a list of one of f's blocks or edges.
+func (f *Func) GrowList(list *[]Value, n int) { f.valueLists.Grow(list, n) }
+
 // IsRestricted reports whether parameter i is among the Restricted ones.
 func (f *Func) IsRestricted(i int) bool { return f.Restricted>>i&1 != 0 }
 
@@ -150,6 +157,9 @@ func (f *Func) Args(v Value) []Value {
 
 // NewValue adds an instruction whose home is b. The caller puts it into b's list.
 func (f *Func) NewValue(in Inst, b Block, pos Pos) Value {
+	if len(f.Insts) == cap(f.Insts) {
+		f.Reserve(len(f.Insts)) // append alone grows large tables by a quarter, and copies more
+	}
 	f.Insts = append(f.Insts, in)
 	f.Pos = append(f.Pos, pos)
 	f.Home = append(f.Home, b)
@@ -210,7 +220,9 @@ func (f *Func) NewBlock() Block {
 // AddParam adds a parameter to b. The caller adds an argument to each edge into b.
 func (f *Func) AddParam(b Block, t Type) Value {
 	v := f.NewValue(Inst{Op: OpParam, Type: t}, b, 0)
-	f.Blocks[b].Params = append(f.Blocks[b].Params, v)
+	params := &f.Blocks[b].Params
+	f.GrowList(params, 1)
+	*params = append(*params, v)
 	return v
 }
 
