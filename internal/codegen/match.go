@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"math"
-	"slices"
 
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -65,30 +64,6 @@ func (s *Selector) Complemented(v ssa.Value) (x ssa.Value, ok bool) {
 // Vanishes reports whether v leaves no instruction of its own if its one user absorbs it. Being private
 // is not enough: that user may also have been folded into a later root, which then asked for v's register.
 func (s *Selector) Vanishes(v ssa.Value) bool { return s.IsPrivate(v) && !s.values[v].needed }
-
-// maxNeighbourDistance bounds the search of Neighbour.
-const maxNeighbourDistance = 16
-
-// Neighbour returns an operation on x and y that the current root could perform too, with [Selector.Provide], or NoValue.
-// It stands shortly before the root, its value is needed, and nothing between the two reads it but folded, which the root absorbs.
-func (s *Selector) Neighbour(op ssa.Op, x, y, folded ssa.Value) ssa.Value {
-	f := s.Func
-	before := f.Blocks[s.block].Insts[max(s.place-maxNeighbourDistance, 0):s.place]
-	for i, v := range slices.Backward(before) {
-		in, state := f.Inst(v), s.values[v]
-		matches := in.Args == [3]ssa.Value{x, y} || op.Is(ssa.Commutes) && in.Args == [3]ssa.Value{y, x}
-		reads := func(other ssa.Value) bool {
-			return (other != folded || !s.Vanishes(other)) && slices.Contains(f.Args(other), v)
-		}
-		if in.Op == op && matches && state.needed && !state.sunk && !slices.ContainsFunc(before[i+1:], reads) {
-			return v
-		}
-	}
-	return ssa.NoValue
-}
-
-// Provide says that the current root has left the value of a neighbour in a register.
-func (s *Selector) Provide(v ssa.Value, r mach.VReg) { s.values[v].sunk, s.values[v].vreg = true, r }
 
 // SwitchLimit returns the number of cases of the current switch, or 0 if its operand needs no check against that.
 func (s *Selector) SwitchLimit() int64 {

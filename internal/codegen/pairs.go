@@ -19,9 +19,8 @@ func (s *Selector) PairLoad(fits func(ssa.Value) bool) (mach.VReg, bool) {
 			break
 		}
 		if state.uses > 0 && state.twin == ssa.NoValue && !state.sunk && s.isLikeRoot(v) && fits(v) {
-			state.twin, state.needed = s.root, true
 			s.Record.Count(mergeMetric)
-			return s.Temp(s.Func.Type(s.root)), true
+			return s.leaveTo(v), true
 		}
 	}
 	return mach.NoVReg, false
@@ -47,7 +46,7 @@ func (s *Selector) shortlyBefore() []ssa.Value {
 	if !s.Merges {
 		return nil
 	}
-	return s.Func.Blocks[s.block].Insts[max(s.place-maxTwinDistance, 0):s.place]
+	return s.before(maxTwinDistance)
 }
 
 func (s *Selector) isLikeRoot(v ssa.Value) bool {

@@ -19,11 +19,14 @@ var (
 
 const (
 	leastDispatchWays = 8   // of a switch that is worth copying
-	likelyReturn      = 0.1 // the weight of a jump to a return that is
+	likelyShare       = 0.1 // of a function's calls, or of a loop's iterations, that make a jump likely
 )
 
 // copyTails marks the nodes that are to end in a copy of what they jump to, and takes their weight from the originals.
 func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
+	if len(l.f.Texts) > 0 { // inline assembly may define labels, and its size is unknown
+		return
+	}
 	dispatchLimit, returnLimit, latchLimit := dispatchTailLimit.Value(settings), returnTailLimit.Value(settings), latchTailLimit.Value(settings)
 	for i, n := range l.order {
 		node := &l.nodes[n]
@@ -37,7 +40,7 @@ func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
 		}
 		ways := last.Succs.Len()
 		dispatches := ways >= leastDispatchWays && size <= dispatchLimit && l.f.Blocks[to].Loop != 0
-		returns := ways == 0 && size <= returnLimit && node.weight >= likelyReturn
+		returns := ways == 0 && size <= returnLimit && node.weight >= likelyShare
 		if dispatches || returns || size <= latchLimit && l.closesLoop(last, node) {
 			node.copiesTail = true
 			record.Count(tailsCopied)
@@ -52,7 +55,7 @@ func (l *layout) copyTails(settings tuning.Settings, record *tuning.Record) {
 func (l *layout) closesLoop(block *mach.Block, node *layoutNode) bool {
 	f := l.f
 	header := f.Loops[node.loop].Blocks.Start
-	return node.loop != 0 && f.Insts[block.Insts.End-1].Traits&mach.Conditional != 0 && node.weight >= likelyReturn*f.Blocks[header].Weight &&
+	return node.loop != 0 && f.Insts[block.Insts.End-1].Traits&mach.Conditional != 0 && node.weight >= likelyShare*f.Blocks[header].Weight &&
 		(l.destination(block.Succs.Start) == header || l.destination(block.Succs.Start+1) == header)
 }
 
@@ -78,7 +81,7 @@ func (l *layout) tailAt(b int32, limit int) (last *mach.Block, size int) {
 			return nil, 0
 		}
 		for _, in := range mach.Of(f.Insts, last.Insts) {
-			if in.Traits&mach.Calls != 0 || len(f.Texts) > 0 {
+			if in.Traits&mach.Calls != 0 {
 				return nil, 0
 			}
 		}
