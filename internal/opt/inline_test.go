@@ -106,7 +106,7 @@ func TestRandomProgramsInlined(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"calls_inlined", "calls_made_direct", "slots_split", "copies_split", "jumps_threaded", "range_tests_merged", "loads_combined"} {
-		if n := metric(t, c.Record, name); n < programs/20 {
+		if n := metric(t, c.Record, name); n < 20 {
 			t.Errorf("%s is only %d", name, n)
 		}
 	}

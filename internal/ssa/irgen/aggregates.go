@@ -92,11 +92,18 @@ func (g *generator) rangeTest() {
 	x := g.with(ssa.OpSub, g.with(ssa.OpAnd, g.pick(t), 7), 3)
 	join := g.Func.NewBlock()
 	passed := g.Func.AddParam(join, ssa.I32)
-	for range 2 {
-		test := g.Compare(ssa.Cond(g.IntN(int(ssa.FEq))), x, g.Const(t, g.Uint64N(8)-3))
+	isPlain := g.oneIn(2) // a lower and an upper limit, neither of which settles the other
+	for i := range 2 {
+		cond, limit := ssa.Cond(g.IntN(int(ssa.FEq))), g.Uint64N(8)-3
+		if isPlain {
+			cond, limit = [...]ssa.Cond{ssa.SGe, ssa.SLe}[i], g.Uint64N(3)+[...]uint64{^uint64(1), 1}[i]
+		}
+		test := g.Compare(cond, x, g.Const(t, limit))
 		next := g.Func.NewBlock()
 		ways := []ssa.Destination{{Block: next}, {Block: join, Args: []ssa.Value{g.Const(ssa.I32, 0)}}}
-		g.Shuffle(2, func(i, j int) { ways[i], ways[j] = ways[j], ways[i] })
+		if !isPlain {
+			g.Shuffle(2, func(i, j int) { ways[i], ways[j] = ways[j], ways[i] })
+		}
 		g.Branch(test, ways[0], ways[1])
 		g.SetBlock(next)
 	}
