@@ -45,7 +45,7 @@ func Compile(ctx context.Context, unit compile.Unit, mode Mode, options compile.
 	if err != nil {
 		return nil, err
 	}
-	return Load(image, mode, unit.Name)
+	return install(*image, mode, unit.Name, native.NewCode, nil)
 }
 
 // Load installs an image that was compiled for mode's platform. It copies the text and keeps the tables.
@@ -54,11 +54,16 @@ func Load(image *compile.Image, mode Mode, name Namer) (*Program, error) {
 }
 
 // load installs an image whose tables are valid while owner is reachable.
-func load(image compile.Image, mode Mode, name Namer, install func([]byte) (*native.Code, error), owner any) (*Program, error) {
+func load(image compile.Image, mode Mode, name Namer, place func([]byte) (*native.Code, error), owner any) (*Program, error) {
 	if mode == Interpreter || !native.CanRun() || mode == GuardPages && !native.EnableGuardPages() {
 		return nil, fmt.Errorf("machine code cannot run here in %v mode", mode)
 	}
-	text, err := install(image.Text)
+	return install(image, mode, name, place, owner)
+}
+
+// install is load for a mode that is known to work here, which it takes system calls to find out.
+func install(image compile.Image, mode Mode, name Namer, place func([]byte) (*native.Code, error), owner any) (*Program, error) {
+	text, err := place(image.Text)
 	if err != nil {
 		return nil, err
 	}

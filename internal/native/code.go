@@ -34,7 +34,7 @@ var canRun = sync.OnceValue(func() bool {
 // NewCode returns an executable copy of text, aligned to a page.
 func NewCode(text []byte) (*Code, error) {
 	size := max(len(text), 1)
-	pages, err := allocate(size, size)
+	pages, err := allocateResident(size)
 	if err != nil {
 		return nil, fmt.Errorf("allocate memory for code: %w", err)
 	}

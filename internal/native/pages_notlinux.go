@@ -8,6 +8,8 @@ import (
 	"os"
 )
 
+func allocateResident(size int) ([]byte, error) { return allocate(size, size) }
+
 func enlarge(pages, data []byte, size int) ([]byte, error) {
 	// Spare capacity keeps the cost of many small steps linear.
 	larger, err := allocate(size, size+min(size, math.MaxInt-size))
