@@ -30,6 +30,13 @@ type Unit interface {
 	NewTranslator() Translator
 }
 
+// Wrapping is a [Unit] with functions that only pass their arguments on. Those
+// have nothing to optimize and never inline, so they are compiled as at [O0].
+type Wrapping interface {
+	// IsWrapper reports whether a function is one of them.
+	IsWrapper(ssa.Symbol) bool
+}
+
 // Translator resets f and builds a function in it, or says what is wrong with its source.
 type Translator func(symbol ssa.Symbol, f *ssa.Func) error
 

@@ -101,9 +101,10 @@ func (s *shelf) Callee(symbol ssa.Symbol) (*opt.Body, string) {
 		return nil, reason
 	}
 	if s.helper == nil {
-		s.helper = new(worker)
-		s.helper.reset(s.w.unit, s.w.options, l)
+		s.helper = newWorker(s.w.unit, s.w.options, l)
 		s.helper.shelf.isHelper = true
+	} else if s.helper.unit == nil { // it has resigned from an earlier unit
+		s.helper.assign(s.w.unit, s.w.options, l)
 	}
 	return l.stock(s.helper, symbol), ""
 }

@@ -37,8 +37,7 @@ func eachFunc(ctx context.Context, unit Unit, options *Options, newJob func(*wor
 			w = borrowWorker(unit, options, library)
 			defer w.giveBack()
 		} else {
-			w = new(worker)
-			w.reset(unit, options, library)
+			w = newWorker(unit, options, library)
 		}
 		job := newJob(w)
 		for i := next.Add(1) - 1; i < int64(len(order)) && ctx.Err() == nil; i = next.Add(1) - 1 {

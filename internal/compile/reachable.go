@@ -86,8 +86,7 @@ func (q *demandQueue) want(symbol ssa.Symbol) {
 // serve is a worker's life.
 func (q *demandQueue) serve(ctx context.Context, options *Options) {
 	var store codeStore
-	w := new(worker)
-	w.reset(q.unit, options, q.library)
+	w := newWorker(q.unit, options, q.library)
 	for symbol, f := q.take(); f != nil; symbol, f = q.take() {
 		if q.demand.ListingName != nil {
 			f.Listing = &codegen.Listing{FuncName: q.demand.ListingName}

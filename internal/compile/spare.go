@@ -8,22 +8,22 @@ var spareWorkers sync.Pool
 // borrowWorker returns a worker for a small unit.
 func borrowWorker(unit Unit, options *Options, library *library) *worker {
 	w, _ := spareWorkers.Get().(*worker)
-	if w == nil || w.options.Platform != options.Platform {
-		w = new(worker)
-		w.reset(unit, options, library)
-	} else {
-		w.assign(unit, options, library)
+	if w == nil || w.platform != options.Platform {
+		return newWorker(unit, options, library)
 	}
+	w.assign(unit, options, library)
 	return w
 }
 
-// giveBack makes a borrowed worker a spare one. It keeps its storage, and nothing that it knew of its unit.
+// giveBack makes a borrowed worker a spare one.
 func (w *worker) giveBack() {
-	*w = worker{
-		options: &Options{Platform: w.options.Platform}, target: w.target, legalizer: w.legalizer,
-		ir: w.ir, machine: w.machine, record: w.record, context: w.context, weights: w.weights,
-		selector: w.selector, allocator: w.allocator, emitter: w.emitter,
-	}
-	w.ir.Module = nil
+	w.resign()
 	spareWorkers.Put(w)
+}
+
+// resign has a worker and its helpers keep their storage, and nothing that they knew of their unit.
+func (w *worker) resign() {
+	for ; w != nil; w = w.shelf.helper {
+		w.assignment, w.ir.Module = assignment{}, nil
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/honejit/hone/internal/abi"
-	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/debuginfo"
 	"github.com/honejit/hone/internal/codegen/mach"
@@ -21,13 +20,10 @@ import (
 
 // worker compiles one function after another, in the same storage.
 type worker struct {
-	unit      Unit
-	options   *Options
-	library   *library // nil if nothing is to be inlined
-	shelf     shelf
-	translate Translator
-	rewrite   func(*ssa.Func) // if set, it is given what translate has made
-	target    codegen.Target
+	assignment
+	shelf    shelf
+	platform abi.Platform
+	target   codegen.Target
 
 	symbol  ssa.Symbol
 	runs    int64 // of optional passes, as bisection counts them
@@ -39,19 +35,33 @@ type worker struct {
 	clock   passClock
 
 	instrumenter profile.Instrumenter
-	finder       *profile.Finder // in options.Profile, once it is needed
 
 	context   opt.Context
 	legalizer *legalize.Legalizer
 	wasSplit  bool // the legalizer has left code to fold
-	weights   analysis.Weights
 	selector  codegen.Selector
 	allocator regalloc.Allocator
 	emitter   codegen.Emitter
 }
 
+// assignment is what a worker knows of its unit.
+type assignment struct {
+	unit      Unit
+	options   *Options
+	library   *library // nil if nothing is to be inlined
+	translate Translator
+	rewrite   func(*ssa.Func) // if set, it is given what translate has made
+	finder    *profile.Finder // in options.Profile, once it is needed
+}
+
+func newWorker(unit Unit, options *Options, library *library) *worker {
+	w := new(worker)
+	w.reset(unit, options, library)
+	return w
+}
+
 func (w *worker) reset(unit Unit, options *Options, library *library) {
-	*w = worker{shelf: shelf{isHelper: w.shelf.isHelper}}
+	*w = worker{shelf: shelf{isHelper: w.shelf.isHelper}, platform: options.Platform}
 	w.target = backEnds[options.Platform.Arch](options.Platform)
 	w.legalizer = legalize.New(w.target.Lacks(), &w.record)
 	w.context = opt.Context{Func: &w.ir, Record: &w.record, Addressing: addressingOf(options.Platform.Arch), CheapCalls: options.Platform.Arch == abi.ARM64}
@@ -118,7 +128,7 @@ func (w *worker) runPasses(symbol ssa.Symbol, part pipelinePart, afterPass func(
 	}()
 	w.symbol, w.wasSplit = symbol, false
 	w.context.Begin()
-	w.runs = w.runsBefore() + w.countOptional(part.before)
+	w.startCounting(part)
 	for _, p := range part.passes {
 		if w.skips(p) {
 			continue
@@ -158,7 +168,7 @@ func (w *worker) check(p *pass) error {
 }
 
 func (w *worker) estimateWeights() error {
-	w.weights.Estimate(&w.ir, w.context.Loops())
+	w.context.Weigh()
 	return nil
 }
 

@@ -53,7 +53,6 @@ type Context struct {
 	induction  analysis.Induction
 	widener    widener
 	rewriter   rewriter
-	weights    analysis.Weights
 	aliases    analysis.Aliases
 	demanded   analysis.DemandedBits
 }

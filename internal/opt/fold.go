@@ -50,6 +50,7 @@ func Fold(c *Context) {
 	p.f.RemoveUnreachable()
 	p.foldLoopParams()
 	slices.Sort(p.madeDirect)
+	c.loops.weighed = 0 // the odds of a branch depend on its test
 	c.unfolded, c.callsExposed, c.copiesExposed = false, len(p.madeDirect) > 0, p.sawCopy
 }
 

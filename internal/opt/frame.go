@@ -27,7 +27,7 @@ const (
 // recursion must run out of stack, and its backtraces must be whole, so the pass is for C. The time is linear.
 func FindTailCalls(c *Context) {
 	f := c.Func
-	if f.Signature.Variadic || len(f.Signature.Passing) > 0 || usesFrame(f) {
+	if usesFrame(f) {
 		return
 	}
 	f.Frame.TailCalls = true
@@ -78,7 +78,7 @@ func ShrinkWrap(c *Context) {
 			}
 		}
 	}
-	if c.weights.Estimate(f, c.Loops()); f.Block(start).Weight > maxFramedShare {
+	if c.Weigh(); f.Block(start).Weight > maxFramedShare {
 		return
 	}
 	leadToCopies(c, exits)
@@ -89,7 +89,7 @@ func ShrinkWrap(c *Context) {
 // frameStart returns the last block that could build the frame.
 func frameStart(c *Context) ssa.Block {
 	f, start := c.Func, ssa.NoBlock
-	c.loops.f, c.loops.dominators = f, f.Dominators()
+	c.loops.start(f)
 	for _, b := range c.loops.dominators.Order {
 		if needsFrame(f, b) {
 			if start = c.loops.commonDominator(start, b); start == ssa.Entry {
@@ -100,7 +100,6 @@ func frameStart(c *Context) ssa.Block {
 	if start == ssa.NoBlock {
 		return ssa.Entry
 	}
-	c.loops.start(f)
 	outermost := analysis.Body
 	for loop := c.loops.Of(start); loop != analysis.Body; loop = c.loops.Data[loop].Parent {
 		outermost = loop
@@ -120,13 +119,35 @@ func frameStart(c *Context) ssa.Block {
 
 // needsFrame reports whether a block calls, polls or names a slot.
 func needsFrame(f *ssa.Func, b ssa.Block) bool {
-	isSlot := func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpSlotAddr }
 	tail := f.TailCall(b)
-	return slices.ContainsFunc(f.Block(b).Insts, func(v ssa.Value) bool {
-		in := f.Inst(v)
-		leaves := in.Op.Is(ssa.Effect) || in.Op == ssa.OpThreadAddr
-		return leaves && v != tail || slices.ContainsFunc(f.Args(v), isSlot)
-	}) || slices.ContainsFunc(f.Block(b).Succs, func(e ssa.Edge) bool { return slices.ContainsFunc(f.Edge(e).Args, isSlot) })
+	leaves := func(v ssa.Value) bool {
+		op := f.Inst(v).Op
+		return (op.Is(ssa.Effect) || op == ssa.OpThreadAddr) && v != tail
+	}
+	return slices.ContainsFunc(f.Block(b).Insts, leaves) || namesSlot(f, b)
+}
+
+// usesFrame reports whether f gets arguments in memory, names a slot, or is bound to its frame in another way.
+func usesFrame(f *ssa.Func) bool {
+	if f.Signature.Variadic || len(f.Signature.Passing) > 0 {
+		return true
+	}
+	for b := range ssa.Block(len(f.Blocks)) {
+		if slices.ContainsFunc(f.Block(b).Insts, f.IsFrameBound) || namesSlot(f, b) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesSlot reports whether an instruction of b, or an edge out of it, reads the address of a slot.
+func namesSlot(f *ssa.Func, b ssa.Block) bool {
+	if len(f.Slots) == 0 {
+		return false
+	}
+	isSlot := func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpSlotAddr }
+	return slices.ContainsFunc(f.Block(b).Insts, func(v ssa.Value) bool { return slices.ContainsFunc(f.Args(v), isSlot) }) ||
+		slices.ContainsFunc(f.Block(b).Succs, func(e ssa.Edge) bool { return slices.ContainsFunc(f.Edge(e).Args, isSlot) })
 }
 
 // leadToCopies gives some edges their own copies of the blocks that they lead to, which have no successors.

@@ -101,10 +101,19 @@ type Summary struct {
 type inliner struct {
 	grafter
 	*Context
-	estimator    sizeEstimator
-	weighed      bool // the blocks have their weights
-	writesPinned bool
-	sites        []callSite
+	estimator sizeEstimator
+	pinned    pinnedUse
+	sites     []callSite
+}
+
+// pinnedUse finds out whether a function writes a pinned register, once a callee makes that matter.
+type pinnedUse struct{ known, written bool }
+
+func (u *pinnedUse) isWritten(f *ssa.Func) bool {
+	if !u.known {
+		u.known, u.written = true, slices.ContainsFunc(f.Insts, func(in ssa.Inst) bool { return in.Op == ssa.OpWritePinned })
+	}
+	return u.written
 }
 
 // callSite is a call whose callee could be inlined.
@@ -120,7 +129,7 @@ func (p *inliner) run(c *Context, which callChoice) {
 	if c.Library == nil {
 		return
 	}
-	p.Context, p.f, p.weighed, c.callsExposed = c, c.Func, false, false
+	p.Context, p.f, p.pinned, c.callsExposed = c, c.Func, pinnedUse{}, false
 	if p.findSites(which); which != requiredCalls && len(p.sites) > 0 {
 		p.choose()
 	} else {
@@ -139,7 +148,6 @@ func (p *inliner) run(c *Context, which callChoice) {
 func (p *inliner) findSites(which callChoice) {
 	f := p.f
 	p.sites = p.sites[:0]
-	p.writesPinned = slices.ContainsFunc(f.Insts, func(in ssa.Inst) bool { return in.Op == ssa.OpWritePinned })
 	for _, b := range f.Dominators().Order {
 		for _, v := range f.Block(b).Insts {
 			if f.Inst(v).Op != ssa.OpCall || which == exposedCalls && !p.isExposed(v) {
@@ -187,16 +195,9 @@ func (p *inliner) mayFit(call ssa.Value, size int) bool {
 	if p.f.Entries == 0 && p.Loops().Of(p.f.Home[call]) == analysis.Body {
 		return false
 	}
-	p.weigh()
+	p.Weigh()
 	limit, _ := p.allowance(call)
 	return growth <= limit
-}
-
-func (p *inliner) weigh() {
-	if !p.weighed {
-		p.weighed = true
-		p.weights.Estimate(p.f, p.Loops())
-	}
 }
 
 // isExposed reports whether the call v was indirect until it was folded.
@@ -217,7 +218,7 @@ func (p *inliner) obstacleTo(call ssa.Value, body *Body) string {
 	if p.f.IsFrameBound(call) {
 		return "it returns twice"
 	}
-	if body.usesPinned && p.writesPinned {
+	if body.usesPinned && p.pinned.isWritten(p.f) {
 		return "it relies on a pinned register, which the caller writes"
 	}
 	return body.obstacle
@@ -233,7 +234,7 @@ func (p *inliner) decide(call ssa.Value, verdict, reason string) {
 func (p *inliner) choose() {
 	// If guesses have shown all callees to be small, it does not matter how often the calls run.
 	if p.f.Entries > 0 || p.Library.Summary(p.f.Inst(p.sites[0].call).Symbol()).GuessedSize == 0 {
-		p.weigh()
+		p.Weigh()
 	}
 	for i := range p.sites {
 		if site := &p.sites[i]; site.reason == "" {
@@ -267,7 +268,7 @@ func (p *inliner) allowance(call ssa.Value) (limit int, reason string) {
 	case calls >= busyCalls:
 		return max(small, hot, busyLimit.Value(p.Settings)), "the profile saw it made very often"
 	case f.Entries > 0 && calls < 1:
-	case p.weighed && p.Loops().Of(home) != analysis.Body && block.Weight >= 1:
+	case p.loops.isWeighed() && p.Loops().Of(home) != analysis.Body && block.Weight >= 1:
 		return max(small, hot), "the call is in a loop"
 	case traits&ssa.Interchangeable != 0:
 		return max(small, hot), "it is declared inline"

@@ -17,7 +17,7 @@ type loopEditor struct {
 	f          *ssa.Func
 	dominators *ssa.Dominators
 	weights    analysis.Weights
-	weighed    uint64      // the version of the graph that they are for
+	weighed    uint64      // the version of the graph that they are for, or 0
 	preheaders []ssa.Block // by Loop
 	entries    []ssa.Edge
 	chosen     []analysis.Loop
@@ -25,28 +25,40 @@ type loopEditor struct {
 
 // Loops returns the loops of the function as it is now. The passes share them, and find them again only if the graph has changed.
 func (c *Context) Loops() *analysis.Loops {
-	c.loops.Find(c.Func)
+	c.loops.find(c.Func)
 	return &c.loops.Loops
+}
+
+// Weigh gives the blocks and edges their weights. The passes share one estimate, as they do the loops.
+func (c *Context) Weigh() {
+	c.loops.find(c.Func)
+	c.loops.weigh()
+}
+
+func (l *loopEditor) find(f *ssa.Func) {
+	if l.f != f {
+		l.f, l.weighed = f, 0
+	}
+	l.Find(f)
 }
 
 // start reports whether f has any loop.
 func (l *loopEditor) start(f *ssa.Func) bool {
-	if l.f != f {
-		l.weighed = 0
-	}
-	l.f, l.dominators = f, f.Dominators()
-	l.Find(f)
+	l.find(f)
+	l.dominators = f.Dominators()
 	l.preheaders = dense.Filled(l.preheaders, len(l.Data), ssa.NoBlock)
 	return len(l.Data) > 1
 }
 
-// weigh estimates the weights of the blocks, unless it has done so since the graph last changed.
+// weigh estimates the weights of the blocks, unless it has done so since the graph last changed or was folded.
 func (l *loopEditor) weigh() {
-	if l.weighed != l.f.GraphVersion() {
+	if !l.isWeighed() {
 		l.weights.Estimate(l.f, &l.Loops)
 		l.weighed = l.f.GraphVersion()
 	}
 }
+
+func (l *loopEditor) isWeighed() bool { return l.weighed != 0 && l.weighed == l.f.GraphVersion() }
 
 // blocksOf returns the blocks that a loop had at the start.
 func (l *loopEditor) blocksOf(loop analysis.Loop) []ssa.Block {

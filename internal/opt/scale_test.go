@@ -12,9 +12,8 @@ func TestPassesReuseTheirStorage(t *testing.T) {
 	c := newContext(t)
 	c.Func = new(ssa.Func)
 	program := irgen.New(1, irgen.Options{NoSmallInts: true}) // widening makes new signatures
-	const runs = 20
 	allocations := func(names []string) float64 {
-		return testing.AllocsPerRun(runs, func() {
+		return testing.AllocsPerRun(20, func() {
 			for symbol := range ssa.Symbol(program.NumFuncs()) {
 				if err := program.Build(symbol, c.Func); err != nil {
 					t.Fatal(err)
@@ -27,10 +26,7 @@ func TestPassesReuseTheirStorage(t *testing.T) {
 	}
 	for _, level := range [][]string{levelO0, levelO2} {
 		allocations(level)
-		c.Record.Reset()
-		with := allocations(level)
-		refusals := metric(t, c.Record, "loops_not_vectorized") / (runs + 1) // each may allocate its reason
-		if without := allocations(nil); with > without+float64(refusals) {
+		if with, without := allocations(level), allocations(nil); with > without {
 			t.Errorf("%v allocate %v times", level, with-without)
 		}
 	}

@@ -22,7 +22,7 @@ var recursionsLooped = tuning.NewMetric("tail_recursions_removed", "calls of a f
 // have nothing in memory there. The time is linear.
 func LoopTailRecursion(c *Context) {
 	f := c.Func
-	if c.Library == nil || !c.Library.Summary(c.Library.Self()).Loopable || f.Signature.Variadic || len(f.Signature.Passing) > 0 {
+	if c.Library == nil || !c.Library.Summary(c.Library.Self()).Loopable {
 		return
 	}
 	calls, op := findRecursiveCalls(f, c.Library.Self())
@@ -99,15 +99,6 @@ func returnsAtOnce(f *ssa.Func, b ssa.Block, values []ssa.Value) bool {
 			v = args[place]
 		}
 		return v == wanted
-	})
-}
-
-// usesFrame reports whether f names a slot, or is bound to its frame in another way.
-func usesFrame(f *ssa.Func) bool {
-	isSlot := func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpSlotAddr }
-	return slices.ContainsFunc(f.Blocks, func(block ssa.BlockData) bool {
-		return slices.ContainsFunc(block.Insts, func(v ssa.Value) bool { return f.IsFrameBound(v) || slices.ContainsFunc(f.Args(v), isSlot) }) ||
-			slices.ContainsFunc(block.Succs, func(e ssa.Edge) bool { return slices.ContainsFunc(f.Edge(e).Args, isSlot) })
 	})
 }
 

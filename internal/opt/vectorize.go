@@ -72,6 +72,7 @@ type vectorizer struct {
 	reader                loopReader
 	writer                roundWriter
 	outlivers             outlivers
+	recurrences           recurrences
 	surveyed              bool // weights and aliases are known
 
 	// Of the loop at hand:
@@ -124,7 +125,7 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 		}
 		reason := v.screen()
 		if reason == "" {
-			reason = lanes.Try(v.plan)
+			reason = v.lanes.Try(v.plan)
 		}
 		if reason == "" {
 			v.write()
@@ -151,12 +152,12 @@ func (v *vectorizer) plan() {
 	v.reader.read(v)
 	scalarCost := l.Vectorize()
 	if l.OnlyCopies() && !v.isLikely(oftenShort) {
-		lanes.Refuse(unlikely)
+		l.Refuse(unlikely)
 	}
 	vectorCost := v.chooseStages()
 	first := v.stages[0]
 	if int64(100*scalarCost)*first.iterations < int64(v.speedup*vectorCost) {
-		lanes.Refuse("it would gain less than vectorize-loops.min-speedup")
+		l.Refuse("it would gain less than vectorize-loops.min-speedup")
 	}
 	least := v.stages[len(v.stages)-1].iterations
 	if v.speedup > 0 {
@@ -164,7 +165,7 @@ func (v *vectorizer) plan() {
 	}
 	// Even a short search gains, since its exit can no longer be mispredicted.
 	if v.seemsShort(least) || l.Exits == lanes.None && v.ranShort(least) {
-		lanes.Refuse(tooShort)
+		l.Refuse(tooShort)
 	}
 	v.guard(least)
 	if v.record.Explaining {
@@ -186,9 +187,9 @@ func (v *vectorizer) chooseStages() (cost int) {
 	}
 	switch {
 	case l.Widening && first.vector != ssa.V256:
-		lanes.Refuse("wider vectors would not help it")
+		l.Refuse("wider vectors would not help it")
 	case cost > maxRoundCost, l.Exits != lanes.None && first.chunks > 1:
-		lanes.Refuse("its rounds would be too long")
+		l.Refuse("its rounds would be too long")
 	case cost <= maxDoubledCost && l.Exits == lanes.None && !v.unit.Few:
 		first, cost = v.stageOf(first.vector, 2*first.chunks), 2*cost
 	}
@@ -223,7 +224,7 @@ func (v *vectorizer) guard(least int64) {
 	}
 	g.requireAtMost(lanes.MaxIterations)
 	if g.end(); g.hopeless {
-		lanes.Refuse(tooShort)
+		l.Refuse(tooShort)
 	}
 	v.count = l.Binary(ssa.OpAdd, l.Outside(last), l.Const(ssa.I64, 1-kept))
 	l.Guard(l.Binary(ssa.OpAdd, v.count, l.Const(ssa.I64, -1)), v.stages[0].iterations, v.aliases)

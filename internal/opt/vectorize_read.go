@@ -34,7 +34,7 @@ func (r *loopReader) read(v *vectorizer) {
 	}
 	header := f.Block(v.Data[v.loop].Header)
 	if len(header.Params) > maxVectorizedParams {
-		lanes.Refuse("it carries too many values")
+		l.Refuse("it carries too many values")
 	}
 	back := v.backEdge()
 	for i, param := range header.Params {
@@ -57,7 +57,7 @@ func (r *loopReader) read(v *vectorizer) {
 	for _, b := range v.blocksOf(v.loop) {
 		if stay, leaves := v.stayingEdge(b, v.loop); leaves && b != v.exit {
 			if v.avoidsColdExit(stay, v.loop) {
-				lanes.Refuse("it has a call, a check or the like")
+				l.Refuse("it has a call, a check or the like")
 			}
 			l.Exit(r.both(r.condition(b), l.Truth(r.taken(stay), false)))
 		}
@@ -106,7 +106,7 @@ func (r *loopReader) carried(param ssa.Value, place int, next ssa.Value) lanes.N
 	start, sum := l.Outside(f.Edge(r.guards.entry).Args[place]), *f.Inst(next)
 	switch t := f.Type(param); {
 	case t < ssa.I32 || t == ssa.V256:
-		lanes.Refuse("it carries a value of an unusual type")
+		l.Refuse("it carries a value of an unusual type")
 	case r.induction.CounterOf(param) != nil:
 		return l.Counter(start, int64(f.Inst(sum.Args[1]).Imm))
 	case sum.Op == ssa.OpVAdd && sum.Args[0] == param && r.induction.IsOutside(sum.Args[1]):
@@ -128,7 +128,7 @@ func (r *loopReader) readBlock(b ssa.Block) {
 		e := lanes.Expr{Op: in.Op, Type: in.Type, Part: in.Part, Imm: in.Imm}
 		for i, arg := range f.Args(v) {
 			if e.Args[i] = r.node(arg); f.Type(arg) == ssa.I8 || f.Type(arg) == ssa.I16 || f.Type(arg) == ssa.V256 {
-				lanes.Refuse("it reads a value of an unusual type")
+				l.Refuse("it reads a value of an unusual type")
 			}
 		}
 		switch {
@@ -140,12 +140,12 @@ func (r *loopReader) readBlock(b ssa.Block) {
 			r.nodes[v] = l.Load(&in, e.Args[0], e.Args[1], cond != l.Always())
 		case in.Op == ssa.OpToSigned, in.Op == ssa.OpToUnsigned:
 			if in.MayTrap() && !l.KeepsInRange(cond, e) {
-				lanes.Refuse("a conversion may trap")
+				l.Refuse("a conversion may trap")
 			}
 			e.Op += ssa.OpToSignedSat - ssa.OpToSigned
 			r.nodes[v] = l.Make(e)
 		case in.Op.Is(ssa.MayTrap):
-			lanes.Refuse("vectors cannot divide integers")
+			l.Refuse("vectors cannot divide integers")
 		case !in.Op.Is(ssa.Terminator):
 			r.nodes[v] = l.Make(e)
 		}
@@ -155,7 +155,7 @@ func (r *loopReader) readBlock(b ssa.Block) {
 // joined returns what the edges into b pass for a parameter, as selects.
 func (r *loopReader) joined(b ssa.Block, place int) (n lanes.Node) {
 	if t := r.f.Type(r.f.Block(b).Params[place]); t < ssa.I32 || t == ssa.V256 {
-		lanes.Refuse("it reads a value of an unusual type")
+		r.lanes.Refuse("it reads a value of an unusual type")
 	}
 	for _, e := range slices.Backward(r.f.Block(b).Preds) {
 		if arg := r.node(r.f.Edge(e).Args[place]); n == lanes.None {
@@ -182,7 +182,7 @@ func (r *loopReader) reaches(b, top ssa.Block) (cond lanes.Node) {
 		return r.lanes.Always()
 	}
 	if r.steps++; r.steps > maxPathSteps {
-		lanes.Refuse("it has too many branches")
+		r.lanes.Refuse("it has too many branches")
 	}
 	for _, e := range r.f.Block(b).Preds {
 		cond = r.lanes.Either(cond, r.along(e, top))

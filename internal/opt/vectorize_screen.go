@@ -50,6 +50,9 @@ func (v *vectorizer) screen() lanes.Refusal {
 	if !v.isLikely(1) || searches && !v.isLikely(oftenShort) {
 		return unlikely
 	}
+	if v.recurrences.scrambles(f, v.blocksOf(v.loop), v.backEdge()) {
+		return "an iteration needs a result of the one before"
+	}
 	return ""
 }
 

@@ -85,6 +85,9 @@ type Settings struct{ values []int }
 
 // ParseSettings returns the defaults, changed by assignments of the form KNOB=VALUE.
 func ParseSettings(assignments ...string) (Settings, error) {
+	if len(assignments) == 0 {
+		return Settings{}, nil
+	}
 	s := Settings{make([]int, len(knobs))}
 	for i, knob := range knobs {
 		s.values[i] = knob.usual

@@ -41,13 +41,19 @@ func (u Unit) Size(symbol ssa.Symbol) int {
 	return len(f.IR.Insts)
 }
 
-// InlinedSize makes the unit [compile.Inlinable]. A lone function is not worth compiling again inside its entry.
+// InlinedSize makes the unit [compile.Inlinable].
 func (u Unit) InlinedSize(symbol ssa.Symbol) int {
 	const valuesPerInstruction = 3 // the rest are constants, and reads and writes of variables
-	if f, isEntry := u.funcOf(symbol); !isEntry && len(u.funcs) > 1 {
+	if f, isEntry := u.funcOf(symbol); !isEntry {
 		return 1 + len(f.IR.Insts)/valuesPerInstruction
 	}
 	return 0
+}
+
+// IsWrapper makes the unit [compile.Wrapping]: an entry only fetches the arguments for its function.
+func (u Unit) IsWrapper(symbol ssa.Symbol) bool {
+	_, isEntry := u.funcOf(symbol)
+	return isEntry
 }
 
 // NewTranslator implements [compile.Unit].

@@ -72,16 +72,19 @@ type node struct {
 // Refusal is the reason why a loop is not vectorized.
 type Refusal string
 
-// Refuse ends the [Try] that is running.
-func Refuse(reason Refusal) { panic(reason) }
+// Refuse ends the [Loop.Try] that is running. It panics with a pointer, which allocates nothing.
+func (l *Loop) Refuse(reason Refusal) {
+	l.refusal = reason
+	panic(&l.refusal)
+}
 
-// Try runs an attempt on a loop, and returns the reason if it was refused.
-func Try(attempt func()) (reason Refusal) {
+// Try runs an attempt on the loop, and returns the reason if it was refused.
+func (l *Loop) Try(attempt func()) (reason Refusal) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case Refusal:
-			reason = cause
+		case *Refusal:
+			reason = *cause
 		default:
 			panic(cause)
 		}
@@ -131,7 +134,7 @@ func (l *Loop) intern(e Expr) Node {
 	entry := l.find(&e)
 	if *entry == None {
 		if len(l.nodes) == maxNodes {
-			Refuse("it is too large")
+			l.Refuse("it is too large")
 		}
 		*entry = Node(len(l.nodes))
 		l.nodes = append(l.nodes, l.describe(e))

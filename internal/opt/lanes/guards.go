@@ -44,7 +44,7 @@ func (l *Loop) Guard(last Node, round int64, aliases *analysis.Aliases) {
 		}
 	}
 	if len(l.nodes) > maxNodes-spareNodes {
-		Refuse("it is too large")
+		l.Refuse("it is too large")
 	}
 }
 
@@ -52,10 +52,10 @@ func (l *Loop) require(relation ssa.Cond, x, y Node) {
 	test := l.Compare(relation, x, y)
 	switch {
 	case l.isConst(test, 0):
-		Refuse("its accesses are sure to overlap, wrap or leave the memory")
+		l.Refuse("its accesses are sure to overlap, wrap or leave the memory")
 	case l.isConst(test, 1) || slices.Contains(l.Guards, test):
 	case len(l.Guards) >= maxGuards:
-		Refuse("it needs too many guards")
+		l.Refuse("it needs too many guards")
 	default:
 		l.Guards = append(l.Guards, test)
 	}
@@ -131,7 +131,7 @@ func (l *Loop) conflicts(stream, other int, round int64, each func(distances int
 func (l *Loop) checkWithin(stream int, round int64) {
 	l.conflicts(stream, stream, round, func(distances interval) {
 		if (interval{}).within(distances) {
-			Refuse("an iteration touches what one shortly before has stored")
+			l.Refuse("an iteration touches what one shortly before has stored")
 		}
 	})
 }

@@ -32,6 +32,7 @@ type Loop struct {
 	roots    []Node // the stores, terms and exits of an iteration
 	least    ssa.Type
 	lags     bool
+	refusal  Refusal
 	pieces   [][16]Node // by Node: what piece has returned
 	marks    []Node     // by Node, for whoever needs them
 	work     []Node
@@ -79,7 +80,7 @@ func (l *Loop) Store(in *ssa.Inst, base, index, value, cond Node) {
 	a := l.locate(in, base, index, cond != l.Always(), 0)
 	store := Expr{Op: ssa.OpStore, Part: in.Part, Imm: accessImm(a.stream, a.offset)}
 	if l.Streams[a.stream].Step == 0 {
-		Refuse("it stores to one place again and again")
+		l.Refuse("it stores to one place again and again")
 	}
 	t := l.nodes[value].Type
 	place := slices.IndexFunc(l.roots, func(n Node) bool { return l.nodes[n].Imm == store.Imm && l.nodes[n].Part == store.Part })
@@ -91,7 +92,7 @@ func (l *Loop) Store(in *ssa.Inst, base, index, value, cond Node) {
 		l.Streams[a.stream].storesTwice = true
 	}
 	if l.nodes[old].Type != t {
-		Refuse("it stores values of two types to one place")
+		l.Refuse("it stores values of two types to one place")
 	}
 	store.Args[0] = l.Select(cond, value, old)
 	l.roots[place] = l.intern(store)
@@ -164,7 +165,7 @@ func (l *Loop) checkRoots() {
 	for place, root := range l.roots {
 		switch e := &l.nodes[root]; {
 		case e.carries:
-			Refuse("an iteration needs a result of the one before")
+			l.Refuse("an iteration needs a result of the one before")
 		case e.Op == opExit:
 			exits++
 		case e.Op == ssa.OpStore && l.covered[place] != l.Always():
@@ -172,10 +173,10 @@ func (l *Loop) checkRoots() {
 		}
 	}
 	if exits > 0 && exits < len(l.roots) {
-		Refuse("it has a second exit, and does more than search")
+		l.Refuse("it has a second exit, and does more than search")
 	}
 	if exits > 0 && l.descends() {
-		Refuse("it searches downward, which seldom goes far")
+		l.Refuse("it searches downward, which seldom goes far")
 	}
 	for i, a := range l.accesses {
 		isSure := func(b access) bool { return b.covers(a) && !b.isConditional }
@@ -184,7 +185,7 @@ func (l *Loop) checkRoots() {
 		}
 	}
 	if !slices.ContainsFunc(l.Streams, func(s Stream) bool { return s.Step != 0 }) || len(l.roots) == 0 {
-		Refuse("it does not move through memory")
+		l.Refuse("it does not move through memory")
 	}
 }
 
@@ -240,12 +241,12 @@ func (l *Loop) keep() {
 		case e.Op == opTerm && l.nodes[e.Args[0]].Type.IsVector():
 			l.Reductions[e.Imm].add(l, e.Args[0])
 		default:
-			Refuse("it mixes vectors with a scalar reduction or a second exit")
+			l.Refuse("it mixes vectors with a scalar reduction or a second exit")
 		}
 	}
 	l.visit(l.roots, func(n Node) {
 		if e := &l.nodes[n]; !e.Type.IsVector() && !e.IsLoad() && e.Op != ssa.OpStore && e.Op != ssa.OpExtractLane && e.Op != opTerm {
-			Refuse("it mixes vectors with scalar arithmetic")
+			l.Refuse("it mixes vectors with scalar arithmetic")
 		}
 	})
 	for i := range l.Reductions {

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/ssa/eval"
@@ -216,13 +217,21 @@ func (l *Loop) computeInteger(n Node, width ssa.Type, i int) Node {
 			return l.to32Bits(ssa.OpVToSignedSat+e.Op-ssa.OpToSignedSat, e.Args[0], i)
 		}
 	}
-	return refuseOperation(e.Op)
+	return l.refuseOperation(e.Op)
 }
 
-func refuseOperation(op ssa.Op) Node {
-	Refuse(Refusal("vectors have nothing like its " + op.String()))
+func (l *Loop) refuseOperation(op ssa.Op) Node {
+	l.Refuse(lackingReasons()[op])
 	return None
 }
+
+var lackingReasons = sync.OnceValue(func() *[ssa.NumOps]Refusal {
+	var reasons [ssa.NumOps]Refusal
+	for op := range reasons {
+		reasons[op] = Refusal("vectors have nothing like its " + ssa.Op(op).String())
+	}
+	return &reasons
+})
 
 func (l *Loop) extremeOf(op ssa.Op, e Expr, width ssa.Type, i int) Node {
 	x, y := l.piece(e.Args[0], width, i), l.piece(e.Args[1], width, i)
@@ -242,7 +251,7 @@ func (l *Loop) shifted(e Expr, width ssa.Type, x Node) Node {
 	}
 	switch c, isConstant := l.constant(count); {
 	case l.nodes[count].varies:
-		Refuse("it shifts by a count that varies")
+		l.Refuse("it shifts by a count that varies")
 	case isConstant && uint(c)%e.Type.Bits() >= width.Bits(): // to the left, since the lanes of other shifts are wide enough
 		return l.splatBits(width, 0)
 	case l.nodes[count].Type != ssa.I32:
@@ -285,7 +294,7 @@ func (l *Loop) computeFloat(e Expr, i int) Node {
 		return l.fromInteger(e, i)
 	default:
 		if !eval.IsVector(op) {
-			return refuseOperation(op)
+			return l.refuseOperation(op)
 		}
 		return l.vector(op, e.Type, operand(0), operand(1))
 	}
@@ -298,7 +307,7 @@ func (l *Loop) fromInteger(e Expr, i int) Node {
 	case isUnsigned && x.Type == ssa.I32, x.high > signedRange(ssa.I32).high && x.within(unsignedRange(ssa.I32)):
 		op = ssa.OpVFromUnsigned
 	case isUnsigned || !x.within(signedRange(ssa.I32)):
-		return refuseOperation(e.Op)
+		return l.refuseOperation(e.Op)
 	}
 	if e.Type == ssa.F64 {
 		return l.vector(op, e.Type, l.lowPair(e.Args[0], i), None)

@@ -55,13 +55,13 @@ func (l *Loop) Reduce(carried, start, next Node) {
 	}
 	switch {
 	case last.Type.IsFloat() || last.Part.IsFloat():
-		Refuse("it carries a float, whose operations must stay in order")
+		l.Refuse("it carries a float, whose operations must stay in order")
 	case r.Op != ssa.OpVAdd && !isBitwise(r.Op) && (!isExtreme(r.Op) || r.ending.Op != ssa.OpInvalid) || !l.nodes[next].carries:
-		Refuse("an iteration needs a result of the one before")
+		l.Refuse("an iteration needs a result of the one before")
 	}
 	l.Reductions = append(l.Reductions, r)
 	if roots := len(l.roots); l.addTerms(next, carried, false) != 1 || len(l.roots) == roots {
-		Refuse("an iteration needs a result of the one before")
+		l.Refuse("an iteration needs a result of the one before")
 	}
 }
 
@@ -70,7 +70,7 @@ func (l *Loop) addTerms(n, carried Node, negated bool) int {
 	r, e := &l.Reductions[len(l.Reductions)-1], l.nodes[n]
 	switch op := onLanes(&e.Expr); {
 	case len(l.roots) >= maxRoots:
-		Refuse("it is too large")
+		l.Refuse("it is too large")
 	case n == carried && !negated:
 		return 1
 	case e.Args[0] == carried && l.keepsLowBits(n) && isExtreme(r.Op) && l.nodes[r.Next].within(e.interval):
@@ -101,7 +101,7 @@ func (r *Reduction) chooseLanes(l *Loop) {
 	if r.Lane = max(r.floor, r.terms.fit(), l.least); r.Op == ssa.OpVAdd {
 		r.Lane = l.nodes[r.start].Type
 	} else if isExtreme(r.Op) && r.Lane == ssa.I64 {
-		Refuse("vectors have no minimum or maximum of i64")
+		l.Refuse("vectors have no minimum or maximum of i64")
 	}
 	if isExtreme(r.Op) && r.terms.low >= 0 {
 		r.Op = unsignedTwin(r.Op)

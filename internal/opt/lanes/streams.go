@@ -75,13 +75,13 @@ func (l *Loop) locate(in *ssa.Inst, base, index Node, isConditional bool, lag in
 	step := at.drift + at.scale*at.indexStep
 	at.offset, at.constant = at.offset-lag*step, at.constant-lag*at.indexStep
 	if lag > 0 && step == 0 {
-		Refuse("an iteration needs a value of the one before")
+		l.Refuse("an iteration needs a value of the one before")
 	}
 	if max(abs(step), abs(at.scale), abs(at.indexStep)) > MaxStep || abs(at.offset) > maxOffset || min(step, at.offset) == signedRange(ssa.I64).low {
-		Refuse("it moves through memory by a large or uneven stride")
+		l.Refuse("it moves through memory by a large or uneven stride")
 	}
 	if step == 0 && !isBounded && (l.nodes[base].loads || l.nodes[index].loads) { // a guard might follow a pointer that is out of date
-		Refuse("it follows a chain of pointers")
+		l.Refuse("it follows a chain of pointers")
 	}
 	a := access{offset: at.offset, size: int64(in.Part.Size()), isStore: in.Op == ssa.OpStore, isConditional: isConditional}
 	if a.stream = slices.IndexFunc(l.Streams, func(s Stream) bool {
@@ -103,7 +103,7 @@ func (l *Loop) locate(in *ssa.Inst, base, index Node, isConditional bool, lag in
 
 func (l *Loop) add(a access) {
 	if len(l.Streams) > maxStreams || len(l.accesses) == maxAccesses {
-		Refuse("it has too many accesses")
+		l.Refuse("it has too many accesses")
 	}
 	s := &l.Streams[a.stream]
 	s.Low, s.high = min(s.Low, a.offset), max(s.high, a.offset+a.size)
@@ -114,7 +114,7 @@ func (l *Loop) add(a access) {
 // speculate has a guard show that a stream can be touched anywhere. Only the bounds of an ssa.Memory can.
 func (l *Loop) speculate(stream int, otherwise Refusal) {
 	if !l.Streams[stream].isBounded {
-		Refuse(otherwise)
+		l.Refuse(otherwise)
 	}
 	l.Streams[stream].needsBounds = true
 }
@@ -138,14 +138,14 @@ func (l *Loop) addTerm(at *address, n Node, factor int64, depth int) {
 	case depth > 0 && isConstant && e.Op == ssa.OpShl:
 		l.addTerm(at, e.Args[0], factor<<(c&63), depth-1)
 	default:
-		Refuse("an address does not move by a constant step")
+		l.Refuse("an address does not move by a constant step")
 	}
 }
 
 func (l *Loop) addIndex(at *address, extend ssa.Op, index Node, scale int64) {
 	start, step, follows := l.course(index)
 	if !follows || at.index != None {
-		Refuse("an address does not move by a constant step")
+		l.Refuse("an address does not move by a constant step")
 	}
 	at.index, at.constant = l.split(start)
 	at.extend, at.scale, at.indexStep, at.offset = extend, scale, step, at.offset+scale*at.constant

@@ -55,7 +55,7 @@ func (l *Loop) Whole(stream int, offset int64) Node {
 func (l *Loop) strideOf(e Expr) int64 {
 	stride, size := l.Stride(e.Stream()), int64(e.Part.Size())
 	if stride%size != 0 || abs(stride) > maxStride*size {
-		Refuse("it moves through memory by a large or uneven stride")
+		l.Refuse("it moves through memory by a large or uneven stride")
 	}
 	return stride
 }
@@ -141,7 +141,7 @@ func (l *Loop) storedFields(stream int) (first Expr, fields [maxStride]Node) {
 		if e := l.nodes[root].Expr; isHere(root) {
 			distance := e.Offset() - first.Offset()
 			if int64(e.Part.Size()) != size || distance%size != 0 || distance >= abs(stride) || fields[distance/size] != None {
-				Refuse("its stores do not form records of equal fields")
+				l.Refuse("its stores do not form records of equal fields")
 			}
 			fields[distance/size] = e.Args[0]
 		}
