@@ -14,18 +14,19 @@ import (
 
 // The engines. README.md describes them.
 const (
-	hone        = "hone"
-	honeProfile = "hone-profile"
-	honeDefault = "hone-default"
-	honeCC      = "hone-cc"
-	native      = "native"
-	wasmtime    = "wasmtime"
-	v8          = "v8"
-	v8Default   = "v8-default"
-	llvm        = "llvm"
-	wazy        = "wazy"
-	wazero      = "wazero"
-	gcc         = "gcc"
+	hone         = "hone"
+	honeProfile  = "hone-profile"
+	honeDefault  = "hone-default"
+	honePortable = "hone-portable"
+	honeCC       = "hone-cc"
+	native       = "native"
+	wasmtime     = "wasmtime"
+	v8           = "v8"
+	v8Default    = "v8-default"
+	llvm         = "llvm"
+	wazy         = "wazy"
+	wazero       = "wazero"
+	gcc          = "gcc"
 )
 
 // An engine runs a workload once, and returns its figures and its output.
@@ -35,18 +36,19 @@ type engine func(w workload) (runner.Figures, string, error)
 type setup func(*Options) (engine, error)
 
 var setups = map[string]setup{
-	hone:        embedded(hone, runner.Eager),
-	honeProfile: (*Options).guidedHone,
-	honeDefault: embedded(hone, runner.Default),
-	honeCC:      (*Options).honeCC,
-	native:      func(o *Options) (engine, error) { return o.runNative, nil },
-	wasmtime:    embedded(wasmtime, runner.Eager),
-	v8:          node("--no-liftoff", "--no-wasm-lazy-compilation"),
-	v8Default:   node(),
-	llvm:        (*Options).wasmer,
-	wazy:        embedded(wazy, runner.Eager),
-	wazero:      embedded(wazero, runner.Eager),
-	gcc:         (*Options).gcc,
+	hone:         embedded(hone, runner.Eager),
+	honeProfile:  (*Options).guidedHone,
+	honeDefault:  embedded(hone, runner.Default),
+	honePortable: embedded(hone, runner.Portable),
+	honeCC:       (*Options).honeCC,
+	native:       func(o *Options) (engine, error) { return o.runNative, nil },
+	wasmtime:     embedded(wasmtime, runner.Eager),
+	v8:           node("--no-liftoff", "--no-wasm-lazy-compilation"),
+	v8Default:    node(),
+	llvm:         (*Options).wasmer,
+	wazy:         embedded(wazy, runner.Eager),
+	wazero:       embedded(wazero, runner.Eager),
+	gcc:          (*Options).gcc,
 }
 
 func engineNames() []string { return slices.Sorted(maps.Keys(setups)) }

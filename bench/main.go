@@ -35,6 +35,7 @@ func main() {
 	var cli struct {
 		Options
 		Run       runCommand       `cmd:"" default:"1" help:"Compile and run real programs."`
+		Portable  portableCommand  `cmd:"" help:"Compare portable mode with guard pages."`
 		Tiers     tiersCommand     `cmd:"" help:"Compare default tiering with eager compiling, on long runs."`
 		Yosys     yosysCommand     `cmd:"" help:"Start a large module, and compile all of it."`
 		Calls     callsCommand     `cmd:"" help:"Time calls between Go and a guest."`
@@ -59,7 +60,7 @@ type allCommand struct{}
 func (allCommand) Run(o *Options) error {
 	once := *o
 	once.Repetitions = 1
-	return errors.Join(runCommand{}.Run(o), tiersCommand{}.Run(&once), yosysCommand{}.Run(&once), callsCommand{}.Run(o),
+	return errors.Join(runCommand{}.Run(o), portableCommand{}.Run(o), tiersCommand{}.Run(&once), yosysCommand{}.Run(&once), callsCommand{}.Run(o),
 		instancesCommand{}.Run(o), wasiCommand{}.Run(o), cCommand{}.Run(o), arm64Command{}.Run(o), shapesCommand{}.Run(o))
 }
 

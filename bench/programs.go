@@ -41,6 +41,22 @@ func (c comparison) printPrograms(title, figure string, format unit) {
 	t.means("hone-profile over this", c.overColumn(honeProfile), figure, c.rows)
 }
 
+type portableCommand struct{}
+
+// Run sets portable mode against guard pages.
+func (portableCommand) Run(o *Options) error {
+	names, err := o.programNames()
+	if err != nil {
+		return err
+	}
+	c, err := o.compare(names, o.choose(hone, honePortable), o.usualWorkload)
+	if err != nil {
+		return err
+	}
+	c.printRows("Run, seconds", runner.Run, seconds).means("this over hone", c.columnOver(hone), runner.Run, c.rows)
+	return c.conclude()
+}
+
 type tiersCommand struct{}
 
 // longRun is how many times its usual rounds a program does in a long run.

@@ -119,6 +119,7 @@ func (in *Instance) initialize(ctx context.Context, externs []Extern) error {
 	in.context = native.NewBlock(int(places.Size))
 	in.address, in.addresses = in.context.Address(), addressAge{program: in.code.program, moves: in.code.program.Moves()}
 	in.words(layout.FirstFuncRef, 1)[0] = in.firstRef
+	in.words(layout.MemoryExtent, 1)[0] = in.address + layout.Memory
 	if len(m.Types) > 0 {
 		copy(in.words(places.TypeID(0), len(m.Types)), in.code.typeIDs)
 	}
@@ -157,7 +158,7 @@ func (in *Instance) install(index uint32, extern Extern) {
 		in.words(places.Tables[index].Extent, 1)[0] = extern.extent.address
 	case *Memory:
 		in.memory = extern
-		in.words(layout.ImportedMemory, 1)[0] = extern.extent.address
+		in.words(layout.MemoryExtent, 1)[0] = extern.extent.address
 		copy(in.words(layout.Memory, extentWords), extern.extent.words)
 	case *Global:
 		if extern.typ.Mutable {
@@ -191,7 +192,11 @@ func (in *Instance) defineMemory() error {
 		return nil
 	}
 	guarded := in.code.program.Mode() == engine.GuardPages
-	return in.newMemory(MemoryType{Limits(m.Memories[0].Limits)}, in.cells(layout.Memory, extentWords), guarded)
+	var lastIndexes []uint64
+	if place := in.code.layout.LastIndexes; place != 0 {
+		lastIndexes = in.words(place, layout.LastIndexesSize/layout.Word)
+	}
+	return in.newMemory(MemoryType{Limits(m.Memories[0].Limits)}, in.cells(layout.Memory, extentWords), lastIndexes, guarded)
 }
 
 // copySegments applies the active segments, and drops all but the passive ones.

@@ -30,6 +30,8 @@ type Memory struct {
 	limit   uint64 // in bytes
 	guarded bool   // it never moves
 	extent  cells
+	// lastIndexes is the table of that name in the owner's context, if it has one.
+	lastIndexes []uint64
 
 	// A view holds a read lock. Moving or freeing the bytes takes the write lock,
 	// but never waits for it, so views may nest.
@@ -46,7 +48,7 @@ func NewMemory(t MemoryType) (*Memory, error) {
 	}
 	owner := newInstance(nil)
 	owner.maxMemory = math.MaxUint64
-	err := owner.newMemory(t, newCells(extentWords), engine.Choose(engine.GuardPages) == engine.GuardPages)
+	err := owner.newMemory(t, newCells(extentWords), nil, engine.Choose(engine.GuardPages) == engine.GuardPages)
 	return owner.memory, err
 }
 
@@ -62,7 +64,7 @@ func emptyMemory() *Memory {
 	return &Memory{owner: newInstance(nil), typ: MemoryType{Limits{HasMax: true}}}
 }
 
-func (in *Instance) newMemory(t MemoryType, extent cells, guarded bool) error {
+func (in *Instance) newMemory(t MemoryType, extent cells, lastIndexes []uint64, guarded bool) error {
 	pages := min(module.MaxPages, in.maxMemory/PageSize)
 	if t.HasMax {
 		pages = min(pages, t.Max)
@@ -74,13 +76,14 @@ func (in *Instance) newMemory(t MemoryType, extent cells, guarded bool) error {
 	if err != nil {
 		return err
 	}
-	in.memory = &Memory{owner: in, typ: t, limit: pages * PageSize, guarded: guarded, extent: extent, native: bytes}
+	in.memory = &Memory{owner: in, typ: t, limit: pages * PageSize, guarded: guarded, extent: extent, lastIndexes: lastIndexes, native: bytes}
 	in.memory.publish(t.Min * PageSize)
 	return nil
 }
 
 func (m *Memory) publish(size uint64) {
 	m.extent.setExtent(m.native.Address(), size)
+	layout.SetLastIndexes(m.lastIndexes, size)
 	m.base.Store(m.native.Address())
 	m.size.Store(size)
 }

@@ -6,7 +6,7 @@ type Platform struct {
 	Arch     Arch
 	Features Features
 	// Portable code relies on no signal: it checks bounds and the stack itself,
-	// and polls for preemption. It has one pinned register rather than two.
+	// and polls for preemption.
 	Portable bool
 }
 
@@ -28,6 +28,14 @@ func (a Arch) PointerSize() int {
 		return 4
 	}
 	return 8
+}
+
+// PinnedRegisters returns how many registers generated code keeps for the front end.
+func (a Arch) PinnedRegisters() int {
+	if a == ARM {
+		return 1
+	}
+	return 2
 }
 
 // Features are the extensions that code may use beyond its instruction set's

@@ -8,6 +8,7 @@
 //	integer result      rax                     x0               a0          a0          r0
 //	kept by a callee    rbx, rbp, r10 to r15    x19 to x29       s0 to s10   s0 to s8    r4 to r11; no vector register on any
 //	pinned 0, 1         r15, r14                x25, x26         s9, s10     s7, s8      r11
+//	  in portable mode  r15, r13
 //	Go's g              r14, in portable mode   x28              s11         fp          r10
 //	SP at a call        a multiple of 16; nothing below SP is in use
 package abi

@@ -313,6 +313,10 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 	switch in := s.Func.Inst(v); in.Op {
 	case ssa.OpPinned:
 		return s.Physical(s.Out.Registers.Pinned[in.Imm])
+	case ssa.OpLoad:
+		if s.Func.IsPinnedBase(v) {
+			return s.Physical(s.Out.Registers.Pinned[s.Func.Memory.BaseRegister])
+		}
 	case ssa.OpParam:
 		if _, inFrame := s.InFrame(v); !inFrame {
 			break

@@ -20,13 +20,7 @@ var (
 	addIndexes       = &pass{name: "add-indexes", run: (*worker).addIndexes, wanted: lacking(legalize.Indexes)}
 	hoistAddresses   = &pass{name: hoistAddressesKnob.Name, run: hoistInvariants.run, wanted: lacking(legalize.Indexes), knob: &hoistAddressesKnob}
 	maskShiftCounts  = &pass{name: "mask-shift-counts", run: (*worker).maskShiftCounts, wanted: lacking(legalize.ShiftMasks)}
-	narrowChecks     = onlyIf(lacking(legalize.Int64), optional("narrow-checks", opt.NarrowChecks, "Check bounds in 32 bits, where pointers have no more"))
 )
-
-func onlyIf(wanted func(*worker) bool, p *pass) *pass {
-	p.wanted = wanted
-	return p
-}
 
 // lacking limits a pass to the CPUs that lack any of some things.
 func lacking(things legalize.Lacks) func(*worker) bool {

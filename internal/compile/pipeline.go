@@ -107,15 +107,20 @@ var (
 	cloneLoops         = optional("clone-loops", opt.CloneLoops, "Give a loop a fast copy without checks, and guards that choose it")
 	vectorizeLoops     = optional("vectorize-loops", opt.VectorizeLoops, "Put a loop over vectors in front of a scalar one, or of one over narrower vectors")
 	vectorizeAgain     = optional("vectorize-again", opt.VectorizeAgain, "Vectorize the loops that cloning has freed of their checks")
+	cloneAgain         = optional("clone-again", opt.CloneAgain, "Hoist loads, behind overlap tests, from the loops that cloning has freed of their checks")
 	hoistAgain         = optional("hoist-again", opt.HoistAgain, "Move out of a loop what cloning has made invariant")
 	lowerSwitches      = optional("lower-switches", opt.LowerSwitches, "Replace a switch with few destinations by tests")
 	shortenChains      = optional("shorten-chains", opt.ShortenChains, "Regroup sums so that the term which is ready last is added last")
 	eliminateStores    = optional("eliminate-stores", opt.EliminateStores, "Remove stores that are overwritten before anything can see them")
 	dropUnreadMasks    = optional("drop-unread-masks", opt.DropUnreadMasks, "Remove masks and extensions of bits that nothing reads")
 	removeDeadCode     = optional("remove-dead-code", opt.RemoveDeadCode, "Remove values that nothing uses")
+	narrowChecks       = optional("narrow-checks", opt.NarrowChecks, "Check bounds in 32 bits, where that is shorter")
+	sinkPolls          = optional("sink-polls", opt.SinkPolls, "Move the poll at a function's entry down to its calls")
 	findTailCalls      = given(makesTailCalls, optional("find-tail-calls", opt.FindTailCalls, "In C, turn a call whose results are returned at once into a jump"))
 	shrinkWrap         = given(framesLate, optional("shrink-wrap", opt.ShrinkWrap, "Build a function's frame only on the ways that need it"))
 	narrowCompares     = optional("narrow-compares", opt.NarrowCompares, "Do not zero-extend a compare of which only the low byte is read")
+
+	insertChecks = required("insert-checks", opt.InsertChecks)
 
 	estimateWeights    = &pass{name: "estimate-weights", run: (*worker).estimateWeights}
 	selectInstructions = &pass{name: "select", run: (*worker).selectInstructions, yields: selection}
@@ -127,12 +132,12 @@ var (
 // pipelines lists the passes of each level.
 var pipelines = [...][]*pass{
 	O0: {
-		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode,
+		translate, buildSSA, widenSmallIntegers, inlineRequired, foldShifts, removeDeadCode, insertChecks,
 		splitVectors, narrowChecks, splitInt64, expandOperations, addIndexes, maskShiftCounts, narrowCompares,
 		estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 	Quick: {
-		translate, buildSSA, widenSmallIntegers, splitVectors, splitInt64, expandOperations, addIndexes, maskShiftCounts,
+		translate, buildSSA, widenSmallIntegers, insertChecks, splitVectors, splitInt64, expandOperations, addIndexes, maskShiftCounts,
 		estimateWeights, selectInstructions, allocateLocally, emitCode,
 	},
 	O2: {
@@ -140,10 +145,10 @@ var pipelines = [...][]*pass{
 		inlineAgain, splitAgain, foldAgain, eliminateStores,
 		dropUnreadMasks, removeDeadCode, simplifyGraph, loopTailRecursion, mergeRangeTests, threadJumps, tabulateSwitches, tidyUp,
 		settleConstancy, inlineRecursion, shareCalls, lowerSwitches, convertIfs,
-		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain,
+		unrollLoops, splitUnrolled, rotateLoops, hoistInvariants, insertChecks, removeChecks, vectorizeLoops, cloneLoops, hoistAgain, vectorizeAgain, cloneAgain,
 		reduceAddresses, mergeCounters, carryLoads, shortenChains, unrollSearches,
 		splitVectors, narrowChecks, splitInt64, foldSplit, expandOperations, addIndexes, hoistAddresses, maskShiftCounts, narrowCompares,
-		findTailCalls, shrinkWrap, estimateWeights, selectInstructions, allocateRegisters, emitCode,
+		sinkPolls, findTailCalls, shrinkWrap, estimateWeights, selectInstructions, allocateRegisters, emitCode,
 	},
 }
 

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/honejit/hone/internal/analysis"
@@ -29,7 +30,8 @@ const maxBoundsEnd = 1 << 33
 // [analysis.Prover] decides most. A bounds check also passes if one that dominates
 // it went as far from the same index, against the same length or against a memory
 // that never shrinks. It moves into an earlier check only past instructions that
-// have no effect, or that stop with the same trap. The time is linear.
+// have no effect, or that stop with the same trap. A check also shows that small sums
+// with its index do not wrap, so those go into the offsets of accesses. The time is linear.
 func RemoveChecks(c *Context) {
 	r := &c.checks
 	r.f, r.record, r.prover, r.removed = c.Func, c.Record, &c.prover, false
@@ -113,6 +115,9 @@ func (r *checkRemover) removeTraps(b ssa.Block) {
 			r.removed = true
 			continue
 		}
+		if r.f.Memory.Holds(&in) && in.Op.Info().Imm == ssa.ImmAccess {
+			r.foldIndex(r.f.Inst(v))
+		}
 		if in.MustRun() && (in.Op != ssa.OpTrapIf || in.TrapCode() != ssa.TrapMemoryBounds) {
 			r.stretch++
 		}
@@ -131,6 +136,12 @@ func (r *checkRemover) isNeedless(trap ssa.Value) bool {
 	}
 	if !isBounds || f.Inst(trap).TrapCode() != ssa.TrapMemoryBounds {
 		return false
+	}
+	if root, distance, ok := r.asExactSum(check.index); ok && f.IsMemoryLength(check.length) {
+		check.index, check.end = root, check.end+distance
+		r.at(trap)
+		fails := r.insert(r.exceeds(root, int64(check.end), check.length))
+		f.Inst(trap).Args[0], r.removed = fails, true
 	}
 	earlier := r.covered.entries[check.index]
 	merges := earlier.stretch == r.stretch && earlier.length == check.length && r.extend(earlier.check, check)
@@ -157,10 +168,32 @@ func (r *checkRemover) isCovered(check boundsCheck) bool {
 	return highest <= analysis.RangeOf(r.f, check.length).Min
 }
 
+// asExactSum matches an index against root + distance, where an earlier check of the root shows that the sum does not wrap.
+func (r *checkRemover) asExactSum(index ssa.Value) (root ssa.Value, distance uint64, ok bool) {
+	root, constant := splitConstant(r.f, index)
+	known := &r.covered.entries[root]
+	isExact := root != ssa.NoValue && constant > 0 && known.end > uint64(constant) && r.f.IsMemoryLength(known.length)
+	return root, uint64(constant), isExact
+}
+
+// foldIndex moves the constant of such a sum into an access's offset.
+func (r *checkRemover) foldIndex(access *ssa.Inst) {
+	if root, distance, ok := r.asExactSum(access.Args[1]); ok && int64(access.Offset())+int64(distance) <= math.MaxInt32 {
+		access.Args[1], access.Imm = root, ssa.AccessImm(access.Offset()+int32(distance), access.Region())
+		r.record.Count(offsetsFolded)
+		r.removed = true
+	}
+}
+
 // reaches reports whether an earlier check has shown that index + end is at most length.
 func (r *checkRemover) reaches(index ssa.Value, end uint64, length ssa.Value) bool {
 	known := &r.covered.entries[index]
-	return known.end >= end && (known.length == length || r.f.IsMemoryLength(known.length) && r.f.IsMemoryLength(length))
+	return known.end >= end && isOneLength(r.f, known.length, length)
+}
+
+// isOneLength reports whether two lengths are the same value, or both that of the memory.
+func isOneLength(f *ssa.Func, a, b ssa.Value) bool {
+	return a == b || f.IsMemoryLength(a) && f.IsMemoryLength(b)
 }
 
 // maxMergeDistance bounds the search for the earlier of two checks.
@@ -174,12 +207,8 @@ func (r *checkRemover) extend(trap ssa.Value, check boundsCheck) bool {
 		return false
 	}
 	r.pos = f.Pos[trap]
-	end := f.Const(ssa.I64, check.end)
 	kept := len(r.list)
-	if check.index != ssa.NoValue {
-		end = r.insert(operation(ssa.OpAdd, ssa.I64, r.insert(operation(ssa.OpZExt, ssa.I64, check.index, ssa.NoValue)), end))
-	}
-	fails := r.insert(comparison(ssa.UGt, end, check.length))
+	fails := r.insert(r.exceeds(check.index, int64(check.end), check.length))
 	f.Inst(trap).Args[0] = fails
 	var added [3]ssa.Value
 	r.list = slices.Insert(r.list[:kept], near+place, added[:copy(added[:], r.list[kept:])]...)

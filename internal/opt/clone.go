@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"slices"
 
 	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/ssa"
@@ -35,23 +36,38 @@ const slowShare = 0.01
 // conditional traps, branches to cold exits, and invariant tests with a cold side,
 // such as those of a call's target. If the run is short it lacks its polls too. Loads
 // also move out, past stores that the guards keep apart from them. Since an overlap
-// brings the checks back, a loop that has checks does so only for different arrays. Guards have no effects, and the slow copy is the loop as
-// it was, so whatever precedes a trap still happens.
+// would bring the checks back, loads of an array that is also stored wait for [CloneAgain].
+// Guards have no effects, and the slow copy is the loop as it was, so whatever precedes a trap still happens.
 //
 // If all guards are sure to hold, the loop is changed without a copy. Otherwise
 // it is cloned if the cycles saved per call, for each instruction copied, reach
 // clone-loops.min-per-call-ratio. The time is linear.
-func CloneLoops(c *Context) {
+func CloneLoops(c *Context) { cloneLoops(c, func(ssa.Block) bool { return true }) }
+
+// CloneAgain hoists the loads that [CloneLoops] has left in a fast copy, behind guards of their own.
+func CloneAgain(c *Context) {
+	if len(c.loopsWithLoads) == 0 {
+		return
+	}
+	slices.Sort(c.loopsWithLoads)
+	cloneLoops(c, func(header ssa.Block) bool {
+		_, found := slices.BinarySearch(c.loopsWithLoads, header)
+		return found
+	})
+	HoistAgain(c)
+}
+
+func cloneLoops(c *Context, wanted func(header ssa.Block) bool) {
 	p := &c.cloner
-	c.freedLoops = c.freedLoops[:0]
 	if !p.start(c) {
 		return
 	}
 	for loop := analysis.Loop(1); int(loop) < len(p.Data); loop++ {
-		if p.isInnermost(loop) && !p.f.Block(p.Data[loop].Header).Cold {
+		if header := p.Data[loop].Header; p.isInnermost(loop) && !p.f.Block(header).Cold && wanted(header) {
 			p.consider(loop)
 		}
 	}
+	c.freedLoops, c.loopsWithLoads = c.freedLoops[:0], c.loopsWithLoads[:0]
 	if len(p.plans) == 0 {
 		return
 	}
@@ -68,6 +84,9 @@ func CloneLoops(c *Context) {
 		c.copier.adopt(front, p.Data[plan.loop].Header)
 		if plan.checks > 0 {
 			c.freedLoops = append(c.freedLoops, p.Data[plan.loop].Header)
+		}
+		if plan.leavesLoads {
+			c.loopsWithLoads = append(c.loopsWithLoads, p.Data[plan.loop].Header)
 		}
 		for _, s := range p.savings[plan.savings.start:plan.savings.end] {
 			c.invariantsExposed = p.apply(s, plan, front) || c.invariantsExposed
@@ -101,6 +120,7 @@ type clonePlan struct {
 	benefit        float64 // cycles per call
 	checks         int     // the savings that come first
 	tests          int     // without any, no copy is needed
+	leavesLoads    bool    // that could go, once the checks have
 }
 
 func (c *cloner) start(context *Context) bool {

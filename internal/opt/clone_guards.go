@@ -191,27 +191,28 @@ func (g *guardWriter) requireInBounds(group boundsGroup) {
 // requireApart tests that a store never touches the bytes of a load that does not move.
 func (g *guardWriter) requireApart(store, load ssa.Inst) {
 	var step int64
+	pointer := g.f.Pointer
 	gap := g.binary(ssa.OpSub, g.first(load.Args[0]), g.first(store.Args[0]))
 	if load.Args[1] != ssa.NoValue {
-		gap = g.binary(ssa.OpAdd, gap, g.widened(g.first(load.Args[1])))
+		gap = g.binary(ssa.OpAdd, gap, g.converted(ssa.OpZExt, pointer, g.first(load.Args[1])))
 	}
 	if index := store.Args[1]; index != ssa.NoValue {
 		start := g.first(index)
-		if step, _ = g.induction.Step(index); g.f.Type(index) != ssa.I64 {
+		if step, _ = g.induction.Step(index); g.f.Type(index) != pointer {
 			g.requireNoWrap(start, g.courseOf(index, false))
 		}
-		gap = g.binary(ssa.OpSub, gap, g.widened(start))
+		gap = g.binary(ssa.OpSub, gap, g.converted(ssa.OpZExt, pointer, start))
 	}
 	baseStep, _ := g.induction.Step(store.Args[0])
 	step += baseStep
 	span := g.span(course{stride: uint64(max(step, -step))})
 	if step < 0 {
-		gap = g.binary(ssa.OpAdd, gap, span)
+		gap = g.binary(ssa.OpAdd, gap, g.converted(ssa.OpTrunc, pointer, span))
 	}
 	// From the lowest byte stored to the highest one loaded, around the address space if need be.
 	tail := int64(load.Part.Size() - 1)
 	gap = g.with(ssa.OpAdd, gap, uint64(int64(load.Offset())-int64(store.Offset())+tail))
-	g.require(ssa.UGe, gap, g.with(ssa.OpAdd, span, uint64(int64(store.Part.Size())+tail)))
+	g.require(ssa.UGe, g.widened(gap), g.with(ssa.OpAdd, span, uint64(int64(store.Part.Size())+tail)))
 }
 
 // first returns what v is in the first iteration.

@@ -138,7 +138,7 @@ func (c *cloner) addToGroup(check boundsCheck) {
 	}
 	added := boundsGroup{root, check.length, constant, constant + int64(check.end)}
 	for i := range c.groups {
-		if group := &c.groups[i]; group.root == root && group.length == check.length {
+		if group := &c.groups[i]; group.root == root && isOneLength(c.f, group.length, check.length) {
 			group.low, group.high = min(group.low, added.low), max(group.high, added.high)
 			return
 		}
@@ -153,7 +153,7 @@ const maxGroupSpread = 4096
 // must be the first thing in the loop that could be noticed.
 func (c *cloner) findLoads(plan *clonePlan) {
 	f := c.f
-	if c.contents.calls || f.Pointer != ssa.I64 || len(c.contents.stores) > maxStoresCompared {
+	if c.contents.calls || len(c.contents.stores) > maxStoresCompared {
 		return
 	}
 	mayHaveFaulted := false
@@ -167,14 +167,14 @@ func (c *cloner) findLoads(plan *clonePlan) {
 		if !isLoad && in.MustRun() && in.Op != ssa.OpPoll || len(c.savings)-plan.savings.start == plan.checks+maxGuardedLoads {
 			return
 		}
-		if isLoad && (in.MayTrap() || !mayHaveFaulted) && c.guardLoad(in, plan.checks > 0) {
+		if isLoad && (in.MayTrap() || !mayHaveFaulted) && c.guardLoad(in, plan) {
 			c.save(plan, saving{value: v, address: [3]ssa.Value{c.guards.first(in.Args[0]), c.guards.first(in.Args[1])}}, loadCycles)
 		}
 		mayHaveFaulted = mayHaveFaulted || isLoad && in.MayTrap()
 	}
 }
 
-func (c *cloner) guardLoad(load ssa.Inst, hasChecks bool) bool {
+func (c *cloner) guardLoad(load ssa.Inst, plan *clonePlan) bool {
 	g := &c.guards
 	if !g.isInvariant(load.Args[0]) || !g.isInvariant(load.Args[1]) || load.Flags&ssa.FlagReadOnly != 0 {
 		return false
@@ -194,7 +194,8 @@ func (c *cloner) guardLoad(load ssa.Inst, hasChecks bool) bool {
 		if len(stores) == len(room) || !g.canFollow(store.Args[0]) || !g.canFollow(store.Args[1]) || g.isInvariant(store.Args[0]) && g.isInvariant(store.Args[1]) {
 			return false
 		}
-		if hasChecks && store.Args[0] == load.Args[0] {
+		if plan.checks > 0 && store.Args[0] == load.Args[0] {
+			plan.leavesLoads = true
 			return false
 		}
 		stores = append(stores, *store)

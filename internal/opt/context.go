@@ -8,6 +8,7 @@ package opt
 
 import (
 	"github.com/honejit/hone/internal/analysis"
+	"github.com/honejit/hone/internal/dense"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
@@ -52,6 +53,7 @@ type Context struct {
 	prover     analysis.Prover
 	induction  analysis.Induction
 	widener    widener
+	polled     dense.Bits
 	rewriter   rewriter
 	aliases    analysis.Aliases
 	demanded   analysis.DemandedBits
@@ -66,8 +68,11 @@ type leftovers struct {
 	unrolled          bool        // indexes of arrays may have become constant
 	vectorizes        bool        // VectorizeLoops has run
 	freedLoops        []ssa.Block // the headers of those that cloning has taken checks from
+	loopsWithLoads    []ssa.Block // and of those among them that keep an invariant load
 	copiesExposed     bool        // there is a call of memcpy or memset with a constant size
 }
 
 // Begin readies c for another function, so that nothing depends on the one before.
-func (c *Context) Begin() { c.leftovers = leftovers{freedLoops: c.freedLoops[:0]} }
+func (c *Context) Begin() {
+	c.leftovers = leftovers{freedLoops: c.freedLoops[:0], loopsWithLoads: c.loopsWithLoads[:0]}
+}

@@ -53,10 +53,20 @@ func (p *folder) foldCarry(shift *ssa.Inst, n uint64) ssa.Value {
 	if n != uint64(shift.Type.Bits())-1 {
 		return ssa.NoValue
 	}
-	tracer := logicTracer{f: p.f, fuel: maxLogicSteps}
-	table := tracer.trace(shift.Args[0])
+	test, ok := carryTest(p.f, shift.Args[0])
+	if !ok {
+		return ssa.NoValue
+	}
+	p.record.Count(carriesFound)
+	return p.resize(ssa.OpZExt, p.f.Type(test.Args[0]), p.emit(test))
+}
+
+// carryTest returns the comparison that gives the top bit of v, if that is a carry or a borrow.
+func carryTest(f *ssa.Func, v ssa.Value) (test ssa.Inst, ok bool) {
+	tracer := logicTracer{f: f, fuel: maxLogicSteps}
+	table := tracer.trace(v)
 	for i, result := range tracer.inputs {
-		in := *p.f.Inst(result)
+		in := f.Inst(result)
 		left, right := slices.Index(tracer.inputs[:], in.Args[0]), slices.Index(tracer.inputs[:], in.Args[1])
 		if tracer.fuel < 0 || in.Op != ssa.OpAdd && in.Op != ssa.OpSub || left < 0 || right < 0 {
 			continue
@@ -67,9 +77,8 @@ func (p *folder) foldCarry(shift *ssa.Inst, n uint64) ssa.Value {
 			wanted, test = ^x&y|^(x^y)&r, comparison(ssa.ULt, in.Args[0], in.Args[1])
 		}
 		if table == wanted {
-			p.record.Count(carriesFound)
-			return p.resize(ssa.OpZExt, in.Type, p.emit(test))
+			return test, true
 		}
 	}
-	return ssa.NoValue
+	return test, false
 }

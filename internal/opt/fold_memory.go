@@ -271,11 +271,17 @@ func (p *folder) foldAddress(in *ssa.Inst) {
 	if c, constant := p.f.IntConst(in.Args[1]); constant {
 		p.moveToOffset(in, 1, ssa.NoValue, c)
 	}
-	p.foldIndexOffset(in)
-	for operand := range 2 {
-		if x, c, ok := p.splitExactSum(in.Args[operand]); ok {
-			p.moveToOffset(in, operand, x, c)
-		}
+	if !p.f.Memory.NeedsCheck(in) { // whose base must stay the start of the memory
+		p.foldIndexOffset(in)
+		p.foldSumInto(in, 0)
+	}
+	p.foldSumInto(in, 1)
+}
+
+// foldSumInto moves the constant of an operand that is an exact sum into the offset.
+func (p *folder) foldSumInto(in *ssa.Inst, operand int) {
+	if x, c, ok := p.splitExactSum(in.Args[operand]); ok {
+		p.moveToOffset(in, operand, x, c)
 	}
 }
 

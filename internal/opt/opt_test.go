@@ -41,6 +41,10 @@ var passes = map[string]func(*opt.Context){
 	"vectorize-loops":      opt.VectorizeLoops,
 	"vectorize-again":      opt.VectorizeAgain,
 	"clone-loops":          opt.CloneLoops,
+	"clone-again":          opt.CloneAgain,
+	"insert-checks":        opt.InsertChecks,
+	"narrow-checks":        opt.NarrowChecks,
+	"sink-polls":           opt.SinkPolls,
 	"hoist-again":          opt.HoistAgain,
 	"build-ssa":            opt.BuildSSA,
 	"widen-small-integers": opt.WidenSmallIntegers,
@@ -55,11 +59,12 @@ var passes = map[string]func(*opt.Context){
 }
 
 var (
-	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "narrow-compares"}
+	levelO0 = []string{"build-ssa", "widen-small-integers", "fold-shifts", "remove-dead-code", "insert-checks", "narrow-compares"}
 	levelO2 = []string{
 		"build-ssa", "widen-small-integers", "split-aggregates", "fold", "propagate-constants", "eliminate-stores",
 		"drop-unread-masks", "remove-dead-code", "simplify-graph", "tabulate-switches", "convert-ifs",
-		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "remove-checks", "vectorize-loops", "clone-loops", "hoist-again", "vectorize-again", "reduce-addresses", "merge-counters", "carry-loads", "unroll-searches", "narrow-compares",
+		"unroll-loops", "split-unrolled", "rotate-loops", "hoist-invariants", "insert-checks", "remove-checks", "vectorize-loops", "clone-loops", "hoist-again", "vectorize-again", "clone-again",
+		"reduce-addresses", "merge-counters", "carry-loads", "unroll-searches", "narrow-checks", "sink-polls", "narrow-compares",
 	}
 )
 

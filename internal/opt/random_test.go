@@ -63,7 +63,7 @@ func TestRandomPrograms(t *testing.T) {
 	if ran >= 100 {
 		for _, name := range []string{
 			"counters_widened", "addresses_reduced", "pointers_stepped", "counters_merged", "exit_tests_rewritten", "loads_carried", "searches_unrolled", "divisions_shared", "switches_tabulated",
-			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved",
+			"loops_unrolled", "loops_rotated", "invariants_hoisted", "loops_cloned", "loop_checks_removed", "loads_hoisted_behind_guards", "checks_proved", "checks_narrowed", "entry_polls_sunk",
 			"wide_products_recognized", "carries_recognized", "loads_split", "late_frames_planned", "stores_selected", "switches_lowered", "chains_shortened",
 		} {
 			if n := metric(t, usual.Record, name); n < ran/50 {

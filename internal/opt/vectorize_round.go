@@ -110,7 +110,7 @@ func (w *roundWriter) invariant(n lanes.Node) ssa.Value {
 	case e.Op == ssa.OpConst:
 		v = w.f.Floating(e.Op, e.Type, e.Imm)
 	case e.Op == lanes.OpLength:
-		v = w.f.LoadMemoryLength(func(in ssa.Inst) ssa.Value { return w.emitIn(home, in) })
+		v = w.f.MemoryLength(func(in ssa.Inst) ssa.Value { return w.emitIn(home, in) })
 	case e.IsLoad():
 		v = w.emitIn(home, w.firstAccess(e))
 	case e.Op == lanes.OpLoadAt:

@@ -37,6 +37,7 @@ const (
 const (
 	Eager    = "eager"    // compiles the whole module optimized, before it runs
 	Default  = "default"  // has the engine's default settings
+	Portable = "portable" // is Eager, without guard pages
 	Counting = "counting" // writes a profile beside the module
 	Guided   = "guided"   // is Eager with that profile
 )

@@ -32,7 +32,7 @@ func engine(ctx context.Context, source runner.Source) (runner.Module, error) {
 }
 
 func compile(ctx context.Context, source runner.Source) (*wasm.Module, error) {
-	options := &wasm.Options{Eager: source.Mode == runner.Eager}
+	options := &wasm.Options{Eager: source.Mode == runner.Eager || source.Mode == runner.Portable, Portable: source.Mode == runner.Portable}
 	switch source.Mode {
 	case runner.Counting:
 		return wasm.CompileCounting(ctx, source.Binary, options)

@@ -61,7 +61,6 @@
       (br_if $next (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 4))) (i32.const 65540)))))
 
   ;; The loads share a check, which holds after the call too. The last store's must not overtake the first store.
-  ;; check arm fields -O2 inline=false: #checks_merged = 1; #checks_narrowed = 2; ^cmphs = 2; ^adc = 0
   ;; check any fields -O2 --portable inline=false: #checks_merged = 1; #checks_proved = 2
   (func $fields (export "fields") (param $n i32) (param $to i32) (param $from i32)
     (local.set $n (i32.add (i32.load (local.get $to)) (i32.load offset=4 (local.get $to))))

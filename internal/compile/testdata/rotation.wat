@@ -19,10 +19,12 @@
 
   ;; A store may hit part of the word that is loaded, so there is an overlap test.
   ;; check guarded broadcast -O2: #loops_rotated = 1; #loops_cloned = 1; #loads_hoisted_behind_guards = 1; #invariants_hoisted = 0
-  ;; Portable code spends its guards on the bounds checks, and a CPU without indexed addresses hoists the load's address.
-  ;; check any broadcast -O2 --portable: #loops_rotated = 1; #loops_cloned = 1; #loop_checks_removed = 2
-  ;; check riscv64 broadcast -O2: #invariants_hoisted = 7
-  ;; check riscv64 broadcast -O2 hoist-addresses=false: #invariants_hoisted = 3
+  ;; Portable code is cloned twice, so that an overlap does not bring the bounds checks back.
+  ;; check any broadcast -O2 --portable: #loops_rotated = 1; #loops_cloned = 2; #loop_checks_removed = 2; #loads_hoisted_behind_guards = 1
+  ;; check any broadcast -O2 --portable clone-again=false: #loops_cloned = 1; #loads_hoisted_behind_guards = 0
+  ;; A CPU without indexed addresses hoists the load's address from the other copies.
+  ;; check riscv64 broadcast -O2: #invariants_hoisted = 4
+  ;; check riscv64 broadcast -O2 hoist-addresses=false: #invariants_hoisted = 2
   (func $broadcast (export "broadcast") (param $n i32) (param $dst i32) (param $src i32) (local $i i32)
     (block $done (loop $next
       (br_if $done (i32.ge_s (local.get $i) (local.get $n)))
@@ -31,7 +33,7 @@
       (br $next))))
 
   ;; check guarded add_first -O2: #loops_cloned = 1; #loads_hoisted_behind_guards = 1
-  ;; check any add_first -O2 --portable: #loops_rotated = 1; #loops_cloned = 1
+  ;; check any add_first -O2 --portable: #loops_rotated = 1; #loops_cloned = 2; #loads_hoisted_behind_guards = 1
   (func $add_first (export "add_first") (param $n i32) (param $dst i32) (param $src i32) (local $i i32) (local $at i32)
     (block $done (loop $next
       (br_if $done (i32.ge_s (local.get $i) (local.get $n)))

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 
@@ -110,6 +111,9 @@ func (m *Machine) access(fr *frame, v ssa.Value) error {
 	in := fr.f.Inst(v)
 	address := fr.value(in.Args[0]).Lo + fr.value(in.Args[1]).Lo + uint64(in.Offset())
 	size := in.Part.Size()
+	if fr.f.Memory.NeedsCheck(in) && fr.value(in.Args[1]).Lo+uint64(in.Offset())+uint64(size) > m.memoryLength(fr.f) {
+		return m.trapAt(fr, v, ssa.TrapMemoryBounds)
+	}
 	memory := m.Host.Bytes(address&fr.f.Pointer.Mask(), size)
 	if memory == nil {
 		return m.trapAt(fr, v, ssa.TrapMemoryBounds)
@@ -133,6 +137,22 @@ func (m *Machine) access(fr *frame, v ssa.Value) error {
 	return nil
 }
 
+// memoryLength returns the present length of a function's [ssa.Memory].
+func (m *Machine) memoryLength(f *ssa.Func) uint64 {
+	promise := &f.Memory
+	if promise.IsFixed() {
+		return promise.LeastLength
+	}
+	word := func(base uint64, offset int32) uint64 {
+		return binary.LittleEndian.Uint64(m.Host.Bytes((base+uint64(offset))&f.Pointer.Mask(), ssa.I64.Size()))
+	}
+	holder := m.Pinned[promise.Context]
+	if promise.HolderRegion != ssa.AnyRegion {
+		holder = word(holder, promise.HolderOffset)
+	}
+	return word(holder, promise.LengthOffset)
+}
+
 // transfer runs a call or a terminator. It may move the frames, and so fr.
 func (m *Machine) transfer(fr *frame, v ssa.Value, floor int) error {
 	in, args := fr.f.Inst(v), fr.f.Args(v)
@@ -151,6 +171,9 @@ func (m *Machine) transfer(fr *frame, v ssa.Value, floor int) error {
 	case ssa.OpTrap:
 		return m.trapAt(fr, v, in.TrapCode())
 	case ssa.OpReturn:
+		if moves := fr.f.Memory.BaseRegister; moves != 0 {
+			fr.pinned[moves] = m.Pinned[moves]
+		}
 		if len(m.frames) > floor+1 && m.Pinned != fr.pinned {
 			return &BrokenPromise{fr.f, v, "leaves a pinned register changed"}
 		}

@@ -40,6 +40,7 @@ type entry struct {
 
 func (p *Program) build(symbol ssa.Symbol, f *ssa.Func) {
 	f.Reset(p.Name(symbol), p.signatures[symbol], p.options.Pointer)
+	f.Memory = ssa.Memory{Region: kernelRegion, LeastLength: kernelSize, Unguarded: p.isUnguarded}
 	g := &generator{dice: newDice(p.seed, uint64(symbol)), program: p, symbol: symbol, callsLeft: maxCalls, repeats: 1}
 	g.statementsLeft = g.statements()
 	g.Start(f)

@@ -48,7 +48,6 @@ func (g *generator) kernelLoop() {
 	if g.repeats > 4 {
 		return
 	}
-	g.Func.Memory = ssa.Memory{Region: kernelRegion, LeastLength: kernelSize}
 	k := &kernel{generator: g, base: g.with(ssa.OpAdd, g.memory, kernelStart), style: oneOf(g.dice, likeWasm, likeWasm, likeC, likeC, likeChecked)}
 	k.hasVectors = g.has(ssa.V128) && g.oneIn(4)
 	copies := oneOf(g.dice, 1, 1, 1, 2, 2, 3, 4, 8)
@@ -114,7 +113,7 @@ func (k *kernel) addArrays() (elements int) {
 		if a.stride < 0 {
 			place += maxReach - 64
 		}
-		if k.risks() && (k.style == likeChecked || k.style == likeWasm && k.program.options.Faults) {
+		if k.risks() && (k.style == likeChecked || k.style == likeWasm && (k.program.options.Faults || k.program.isUnguarded)) {
 			place = oneOf(k.dice, 16, kernelSize-256)
 		}
 		a.start = k.with(ssa.OpAdd, k.below(ssa.I32, oneOf(k.dice, 1, 9, 96)), uint64(place))

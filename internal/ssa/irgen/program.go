@@ -46,7 +46,7 @@ type Program struct {
 	types      []ssa.Type // likewise
 	signatures []*ssa.Signature
 
-	mayTrap, pinsMemory, hasPositions bool
+	mayTrap, pinsMemory, hasPositions, isUnguarded bool
 }
 
 // New returns the program that a seed and options determine.
@@ -55,7 +55,7 @@ func New(seed uint64, options Options) *Program {
 	d := newDice(seed, planStream)
 	p := &Program{
 		seed: seed, options: options, ints: []ssa.Type{ssa.I32, ssa.I32, ssa.I64, ssa.I64},
-		mayTrap: d.oneIn(4), pinsMemory: d.oneIn(3) && !options.NoPinned, hasPositions: d.oneIn(8),
+		mayTrap: d.oneIn(4), pinsMemory: d.oneIn(3) && !options.NoPinned, hasPositions: d.oneIn(8), isUnguarded: d.oneIn(3),
 	}
 	if !options.NoSmallInts {
 		p.ints = append(p.ints, ssa.I8, ssa.I16)

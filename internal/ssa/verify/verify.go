@@ -46,7 +46,7 @@ type checker struct {
 	inst  ssa.Value
 
 	resultOf                 []ssa.Value // by result number: the last call whose result was seen
-	usesPinned, writesPinned bool
+	usesPinned, writesPinned uint8       // sets of registers
 }
 
 // violation unwinds the checker. Values and blocks among its arguments are shown by name.
@@ -224,11 +224,13 @@ func (c *checker) contents(block *ssa.BlockData) {
 			c.types(in)
 			call = v
 		}
-		c.writesPinned = c.writesPinned || in.Op == ssa.OpWritePinned
+		if in.Op == ssa.OpWritePinned {
+			c.writesPinned |= 1 << in.Imm
+		}
 		if in.Op.Is(ssa.Terminator) {
 			c.successors(in.Op, block.Succs)
 		}
-		if c.usesPinned && c.writesPinned {
+		if c.usesPinned&c.writesPinned != 0 {
 			fail("a function that has write_pinned must use read_pinned, not pinned")
 		}
 	}
@@ -261,7 +263,7 @@ func (c *checker) floating(v ssa.Value) {
 	case ssa.OpConst:
 		ok = in.Type.IsVector() && in.Imm < uint64(len(f.Vectors)) || !in.Type.IsVector() && in.Imm <= in.Type.Mask()
 	case ssa.OpPinned:
-		ok, c.usesPinned = ok && in.Imm < numPinned, true
+		ok, c.usesPinned = ok && in.Imm < numPinned, c.usesPinned|1<<in.Imm
 	case ssa.OpSlotAddr:
 		ok = ok && in.Imm < uint64(len(f.Slots))
 	case ssa.OpSymbolAddr:

@@ -68,7 +68,7 @@ func TestRulesThatTextCanBreak(t *testing.T) {
 		"slot s: 8 !align=3":                                           "alignment 3",
 		"y: i64 = read_pinned 2":                                       "immediate 2 is out of range",
 		"y: i64 = add p, pinned(2)":                                    "floating operand pinned(2)",
-		"write_pinned 0, p|y: i64 = add p, pinned(1)":                  "must use read_pinned",
+		"write_pinned 1, p|y: i64 = add p, pinned(1)":                  "must use read_pinned",
 		"call_host p, p, i":                                            "v1 has type i32, not i64",
 		"y: i32 = call_host p, p, p":                                   "the result has type i32, not i64",
 		"call_indirect i()":                                            "v1 has type i32, not i64",

@@ -56,7 +56,7 @@ func (s *selector) slotAddr(in ssa.Inst) mach.VReg {
 }
 
 func (s *selector) writePinned(in ssa.Inst) {
-	s.emit(setPinned, 8, useAny(s.Any(in.Args[0])), immediate(int64(registers.Pinned[in.Imm])))
+	s.emit(setPinned, 8, useAny(s.Any(in.Args[0])), immediate(int64(s.Out.Registers.Pinned[in.Imm])))
 }
 
 func (s *selector) poll(ssa.Inst)     { s.emit(poll, 0) }

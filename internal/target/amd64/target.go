@@ -32,7 +32,7 @@ const (
 )
 
 const (
-	// goroutine holds Go's g in portable mode, which has no second pinned register.
+	// goroutine holds Go's g in portable mode.
 	goroutine = r14
 	// spare is never allocated. Moves between places on the stack go through it.
 	spare = mach.FirstVector + 15
@@ -45,6 +45,15 @@ var registers = mach.Registers{
 	Args:        [...][]mach.Reg{{rdi, rsi, rdx, rcx, r8, r9}, mach.Vector.Regs(0, 8)},
 	Results:     [...][]mach.Reg{{rax, rdx, rcx, rsi}, mach.Vector.Regs(0, 4)},
 	Pinned:      []mach.Reg{r15, r14},
+}
+
+// portableRegisters has another home for pinned register 1, since polls need r14.
+var portableRegisters = mach.Registers{
+	Order:       [...][]mach.Reg{{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, rbp, r12}, registers.Order[mach.Vector]},
+	CalleeSaved: mach.SetOf(r11, rbx, rbp, r12),
+	Args:        registers.Args,
+	Results:     registers.Results,
+	Pinned:      []mach.Reg{r15, r13},
 }
 
 // target implements [codegen.Target].
@@ -60,7 +69,12 @@ func New(platform abi.Platform) codegen.Target {
 }
 
 // Registers implements [codegen.Target].
-func (*target) Registers() *mach.Registers { return &registers }
+func (t *target) Registers() *mach.Registers {
+	if t.portable {
+		return &portableRegisters
+	}
+	return &registers
+}
 
 // Lacks implements [codegen.Target].
 func (*target) Lacks() legalize.Lacks { return 0 }

@@ -12,8 +12,6 @@
 package risc
 
 import (
-	"slices"
-
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
@@ -64,22 +62,16 @@ func (m machine) fits(in Inst) bool { return m.has(in) && m.Form(in).Holds(in.Im
 type target struct {
 	selector
 	emitter
-	registers mach.Registers
 }
 
 // New returns the back end for one worker.
 func New(isa *ISA, platform abi.Platform) codegen.Target {
 	m := machine{isa, platform.Features}
-	t := &target{selector{machine: m}, emitter{machine: m, portable: platform.Portable}, isa.Registers}
-	if r := &t.registers; platform.Portable { // which leaves the last pinned register free
-		r.Order[mach.General] = slices.Concat(r.Order[mach.General], r.Pinned[1:])
-		r.CalleeSaved, r.Pinned = r.CalleeSaved|r.Pinned[1].Set(), r.Pinned[:1]
-	}
-	return t
+	return &target{selector{machine: m}, emitter{machine: m, portable: platform.Portable}}
 }
 
 // Registers implements [codegen.Target].
-func (t *target) Registers() *mach.Registers { return &t.registers }
+func (t *target) Registers() *mach.Registers { return &t.selector.Registers }
 
 // optional pairs an operation that a CPU may lack with the expansion that then replaces it.
 var optional = [...]struct {

@@ -56,12 +56,27 @@ const FuncRefBits = 22
 const (
 	// Memory is the extent of a defined memory. Of an imported one it has only
 	// the base, which is kept for code with guard pages.
-	Memory         = 0
-	ImportedMemory = Memory + ExtentSize   // the address of an imported memory's extent
-	FirstFuncRef   = ImportedMemory + Word // the funcref of function 0
-	Callee         = FirstFuncRef + Word   // the address of the entry that a crossing thunk is to call
-	headerSize     = Callee + Word
+	Memory       = 0
+	MemoryExtent = Memory + ExtentSize // the address of an imported memory's extent, or else of the one above
+	FirstFuncRef = MemoryExtent + Word // the funcref of function 0
+	Callee       = FirstFuncRef + Word // the address of the entry that a crossing thunk is to call
+	headerSize   = Callee + Word
 )
+
+// The length and the size of the table that [SetLastIndexes] fills.
+const (
+	NumLastIndexes  = 256
+	LastIndexesSize = 4 * NumLastIndexes
+)
+
+// SetLastIndexes fills a table whose 32-bit entry n is the last index at which
+// n+1 bytes fit in a memory. With it, a bounds check is one comparison.
+func SetLastIndexes(table []uint64, length uint64) {
+	for i := range table {
+		last := length - uint64(2*i+1)
+		table[i] = last | (last-1)<<32
+	}
+}
 
 // maxInlineEntries bounds the table entries that lie in the context itself.
 const maxInlineEntries = 1 << 16
@@ -79,6 +94,9 @@ type Context struct {
 	Globals []int32
 	Tables  []Table
 
+	// LastIndexes is the place of the table that [SetLastIndexes] fills, or 0 if there is none.
+	LastIndexes int32
+
 	// Canonical maps each type index to the first index of an equal type.
 	Canonical []uint32
 
@@ -91,8 +109,8 @@ type Table struct {
 	Inline int32 // the place of its entries if they are in the context, and else 0
 }
 
-// New lays out a module whose declarations are valid.
-func New(m *module.Module) *Context {
+// New lays out a module whose declarations are valid, for code that checks bounds itself or does not.
+func New(m *module.Module, checksBounds bool) *Context {
 	c := &Context{Size: headerSize, Open: isOpen(m), Canonical: canonicalTypes(m)}
 	c.Globals = make([]int32, len(m.Globals))
 	for i, global := range m.Globals {
@@ -103,6 +121,11 @@ func New(m *module.Module) *Context {
 		c.Tables[i].Extent = c.reserve(ExtentSize)
 	}
 	c.typeIDs = c.reserve(len(m.Types) * Word)
+	if checksBounds && len(m.Memories) > 0 && !m.IsImported(module.KindMemory, 0) {
+		if limits := m.Memories[0].Limits; limits.Min > 0 && !IsFixed(limits) {
+			c.LastIndexes = c.reserve(LastIndexesSize)
+		}
+	}
 	c.reserve(int(-c.Size & (EntrySize - 1))) // so that no entry spans two cache lines
 	c.imports = c.reserve(int(m.Imported[module.KindFunc]) * EntrySize)
 	room := uint64(maxInlineEntries)

@@ -12,13 +12,13 @@ import (
 func (t *translator) memoryExtent() ssa.Address {
 	limits := t.m.Memories[0].Limits
 	if t.m.IsImported(module.KindMemory, 0) {
-		return t.extent(layout.ImportedMemory, true, limits, regionMemoryExtent)
+		return t.extent(layout.MemoryExtent, true, limits, regionMemoryExtent)
 	}
 	return t.extent(layout.Memory, false, limits, regionMemoryExtent)
 }
 
 func (t *translator) memoryBase() ssa.Value {
-	if !t.unit.portable {
+	if t.unit.pinsBase && !t.unit.baseMoves {
 		return t.Pinned(pinnedMemory)
 	}
 	return t.Load(t.pointer, shifted(t.memoryExtent(), layout.ExtentBase))
@@ -38,24 +38,26 @@ func (t *translator) memoryPromise() ssa.Memory {
 		return ssa.Memory{}
 	}
 	limits := t.m.Memories[0].Limits
-	m := ssa.Memory{Region: regionHeap, LeastLength: limits.Min * module.PageSize, Context: pinnedContext}
+	m := ssa.Memory{Region: regionHeap, LeastLength: limits.Min * module.PageSize, Unguarded: t.unit.portable, Context: pinnedContext}
 	switch {
 	case layout.IsFixed(limits):
 	case t.m.IsImported(module.KindMemory, 0):
 		m.LengthRegion, m.LengthOffset = regionMemoryExtent, layout.ExtentLength
-		m.HolderRegion, m.HolderOffset = regionFixed, layout.ImportedMemory
+		m.HolderRegion, m.HolderOffset = regionFixed, layout.MemoryExtent
 	default:
 		m.LengthRegion, m.LengthOffset = regionMemoryExtent, layout.Memory+layout.ExtentLength
+	}
+	if t.unit.pinsBase && t.unit.baseMoves {
+		m.BaseRegister, m.BaseOffset = pinnedMemory, m.LengthOffset-layout.ExtentLength+layout.ExtentBase
+	}
+	if place := t.unit.Layout.LastIndexes; place != 0 {
+		m.LastIndexes, m.NumLastIndexes = place, layout.NumLastIndexes
 	}
 	return m
 }
 
 // checkEnd traps unless index+length, an i32 and an i64, is within the memory.
 func (t *translator) checkEnd(index, length ssa.Value) {
-	if n, ok := t.Func.IntConst(length); ok && n == 1 { // which needs no sum
-		t.TrapIf(t.Compare(ssa.UGe, t.widen(index), t.memoryLength()), ssa.TrapMemoryBounds)
-		return
-	}
 	end := t.Emit(ssa.Inst{
 		Op: ssa.OpAdd, Type: ssa.I64, Args: [3]ssa.Value{t.widen(index), length},
 		Flags: ssa.FlagNoSignedWrap | ssa.FlagNoUnsignedWrap,
@@ -63,15 +65,15 @@ func (t *translator) checkEnd(index, length ssa.Value) {
 	t.TrapIf(t.Compare(ssa.UGt, end, t.memoryLength()), ssa.TrapMemoryBounds)
 }
 
-// heap returns the address of size bytes of the memory. Guard pages
-// catch a bad one whatever its index and offset; portable code checks.
+// heap returns the address of size bytes of the memory. Guard pages catch a bad one whatever
+// its index and offset. Without them the compiler adds a check, where the offset fits the access.
 func (t *translator) heap(index ssa.Value, offset, size uint64) ssa.Address {
 	at := ssa.Address{Index: index, Offset: int32(offset), Region: regionHeap}
-	if t.unit.portable {
-		t.checkEnd(index, t.i64(offset+size))
-		at.Flags = ssa.FlagNoTrap
-	}
 	if offset > math.MaxInt32-size {
+		if t.unit.portable {
+			t.checkEnd(index, t.i64(offset+size))
+			at.Flags = ssa.FlagNoTrap
+		}
 		at.Index, at.Offset = t.Binary(ssa.OpAdd, t.asWord(index), t.word(offset)), 0
 	}
 	at.Base = t.memoryBase()
@@ -95,4 +97,39 @@ func (t *translator) store(r *rule) {
 func (t *translator) memorySize(*rule) {
 	pages := t.Binary(ssa.OpLShr, t.memoryLength(), t.i32(uint32(bits.TrailingZeros(module.PageSize))))
 	t.push(t.Convert(ssa.OpTrunc, ssa.I32, pages))
+}
+
+// memoryGrow calls a helper if that has a pinned register to write.
+func (t *translator) memoryGrow(r *rule) {
+	if t.unit.grower == 0 {
+		t.service(r)
+		return
+	}
+	t.stack = t.Call(t.unit.grower, &growSignature, t.popN(1), t.stack)
+}
+
+var growSignature = ssa.Signature{Params: []ssa.Type{ssa.I32}, Results: []ssa.Type{ssa.I32}}
+
+// grower builds the helper for memory.grow.
+func (t *translator) grower(f *ssa.Func) {
+	words := t.callGo(layout.MemoryGrow, t.start(f, &growSignature), layout.ServiceWords)
+	t.followMemory()
+	t.Return(t.Load(ssa.I32, field(words, 0, regionWords)))
+}
+
+// followMemory brings the pinned base up to date, after Go may have moved the memory.
+func (t *translator) followMemory() {
+	if t.unit.pinsBase && t.unit.baseMoves {
+		t.pinBase(t.context)
+	}
+}
+
+// pinBase puts the start of an instance's memory in its register.
+func (t *translator) pinBase(context ssa.Value) {
+	at := field(context, layout.Memory+layout.ExtentBase, regionFixed)
+	if t.unit.portable {
+		extent := t.Load(t.pointer, field(context, layout.MemoryExtent, regionFixed))
+		at = field(extent, layout.ExtentBase, ssa.AnyRegion) // not in its own region, where the load would stand for the register
+	}
+	t.Emit(ssa.Inst{Op: ssa.OpWritePinned, Args: [3]ssa.Value{t.Load(t.pointer, at)}, Imm: pinnedMemory})
 }

@@ -53,7 +53,7 @@ var rules = [module.NumOpcodes]rule{
 	module.I64Store16: {special: (*translator).store, part: ssa.I16},
 	module.I64Store32: {special: (*translator).store, part: ssa.I32},
 	module.MemorySize: {special: (*translator).memorySize},
-	module.MemoryGrow: {special: (*translator).service, service: layout.MemoryGrow, operands: 1},
+	module.MemoryGrow: {special: (*translator).memoryGrow, service: layout.MemoryGrow, operands: 1},
 
 	module.I32Eqz: {special: (*translator).testZero},
 	module.I32Eq:  {op: ssa.OpCmp, cond: ssa.Eq},

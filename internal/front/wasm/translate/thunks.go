@@ -24,6 +24,7 @@ func (t *translator) crossingThunk(f *ssa.Func, typeIndex uint32) {
 	signature := &t.unit.signatures[typeIndex]
 	args := t.startBare(f, signature)
 	t.context = t.Emit(ssa.Inst{Op: ssa.OpReadPinned, Type: t.pointer, Imm: pinnedContext})
+	f.Memory = t.memoryPromise()
 	entry := field(t.Load(t.pointer, field(t.context, layout.Callee, regionCallee)), 0, regionEntries)
 	key := t.Load(t.pointer, shifted(entry, layout.EntryKey))
 	t.TrapIf(t.isZero(key), ssa.TrapNullElement)
@@ -40,9 +41,8 @@ func (t *translator) crossingThunk(f *ssa.Func, typeIndex uint32) {
 // enter sets the pinned registers for an instance.
 func (t *translator) enter(context ssa.Value) {
 	t.Emit(ssa.Inst{Op: ssa.OpWritePinned, Args: [3]ssa.Value{context}, Imm: pinnedContext})
-	if !t.unit.portable {
-		base := t.Load(t.pointer, field(context, layout.Memory+layout.ExtentBase, regionFixed))
-		t.Emit(ssa.Inst{Op: ssa.OpWritePinned, Args: [3]ssa.Value{base}, Imm: pinnedMemory})
+	if t.unit.pinsBase {
+		t.pinBase(context)
 	}
 }
 
@@ -55,6 +55,7 @@ func (t *translator) importThunk(f *ssa.Func, index uint32) {
 	t.when(t.isZero(t.fixed(place+layout.EntryKey)), func() {
 		typ := &t.m.Types[typeIndex]
 		words := t.callGo(layout.FirstImport+layout.Service(index), args, max(layout.Words(typ.Params...), layout.Words(typ.Results...)))
+		t.followMemory()
 		t.loadWords(words, signature.Results)
 		t.Return(t.stack...)
 	})

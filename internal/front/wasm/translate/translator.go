@@ -84,6 +84,8 @@ func (t *translator) helper(f *ssa.Func, h helper) {
 		t.copier(f)
 	case memoryFiller:
 		t.filler(f)
+	case memoryGrower:
+		t.grower(f)
 	}
 }
 

@@ -3,10 +3,12 @@
 // A function's symbol is its index, and it has exactly its WebAssembly
 // signature. An imported function is a thunk that calls Go or another instance.
 // The unit's other functions follow: entry thunks, crossing thunks, and the
-// bodies of memory.copy and memory.fill.
+// bodies of memory.copy, memory.fill and memory.grow.
 //
 // Pinned register 0 holds the instance's context, which package layout
-// describes. With guard pages, pinned register 1 holds the base of its memory.
+// describes. Pinned register 1, where there is one, holds the base of its memory.
+// A portable memory moves as it grows, so its base is a load all the same, which no pass
+// takes past a call. Selection reads the register for that, and the ways back from Go renew it.
 package translate
 
 import (
@@ -32,6 +34,8 @@ type Unit struct {
 	Binary       []byte // what Module was decoded from, if the unit came from Read
 
 	portable    bool
+	pinsBase    bool
+	baseMoves   bool // when the memory grows
 	pointer     ssa.Type
 	tearsStores bool            // a store that faults at a guard page may have written its first bytes
 	validated   bool            // all bodies have been
@@ -41,8 +45,8 @@ type Unit struct {
 	entrySignature ssa.Signature
 
 	// Symbols of helpers, or 0 where none is needed. The slices go by canonical type index.
-	entries, crossings []ssa.Symbol
-	copier, filler     ssa.Symbol
+	entries, crossings     []ssa.Symbol
+	copier, filler, grower ssa.Symbol
 
 	inlinedSizes []atomic.Int32 // by function index; 0 until it is asked for
 
@@ -66,6 +70,7 @@ const (
 	crossingThunk
 	memoryCopier
 	memoryFiller
+	memoryGrower
 )
 
 // New validates a module's declarations and returns its unit. Each body is
@@ -75,10 +80,12 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &Unit{Module: m, Layout: layout.New(m), Declarations: declarations, portable: platform.Portable}
+	u := &Unit{Module: m, Layout: layout.New(m, platform.Portable), Declarations: declarations, portable: platform.Portable}
 	u.pointer = ssa.IntOfSize(platform.Arch.PointerSize())
 	u.entrySignature.Params = []ssa.Type{u.pointer, u.pointer, u.pointer}
 	u.tearsStores = !platform.Portable && platform.Arch == abi.ARM64
+	u.pinsBase = platform.Arch.PinnedRegisters() > pinnedMemory
+	u.baseMoves = platform.Portable && len(m.Memories) > 0 && !layout.IsFixed(m.Memories[0].Limits)
 	u.signatures = make([]ssa.Signature, len(m.Types))
 	for i, t := range m.Types {
 		u.signatures[i] = ssa.Signature{Params: irTypes(t.Params), Results: irTypes(t.Results)}
@@ -91,6 +98,9 @@ func New(m *module.Module, platform abi.Platform) (*Unit, error) {
 	}
 	if mayContain(m, module.MemoryFill) {
 		u.filler = u.add(helper{kind: memoryFiller})
+	}
+	if u.pinsBase && u.baseMoves {
+		u.grower = u.add(helper{kind: memoryGrower})
 	}
 	return u, nil
 }
@@ -216,6 +226,8 @@ func (h helper) name() string {
 		return fmt.Sprintf("cross.type%d", h.typeIndex)
 	case memoryCopier:
 		return "memory.copy"
+	case memoryGrower:
+		return "memory.grow"
 	}
 	return "memory.fill"
 }
