@@ -42,9 +42,10 @@ func (m *Module) declare(name string, result Type, params []Type, allowed built.
 			return f
 		}
 	}
-	const usualSize = 96
+	const usualValues, usualBlocks = 96, 10
 	f.fn.IR = new(ssa.Func)
-	f.fn.IR.Reserve(usualSize)
+	f.fn.IR.Reserve(usualValues)
+	f.fn.IR.ReserveBlocks(usualBlocks)
 	f.fn.IR.Reset(name, f.fn.Lower(), built.Address)
 	f.emit.Start(f.fn.IR)
 	if name == "" || !m.state().Add(&f.fn) {

@@ -9,11 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// allocateResident is allocate for pages that are all about to be written. It takes one system call, and no faults.
-func allocateResident(size int) ([]byte, error) {
-	return mmap(-1, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_POPULATE)
-}
-
 // enlarge returns a reservation whose first size bytes are committed and start
 // with data, which fills the front of pages. It consumes pages unless it fails.
 func enlarge(pages, _ []byte, size int) ([]byte, error) {

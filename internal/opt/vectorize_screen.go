@@ -37,6 +37,8 @@ func (v *vectorizer) screen() lanes.Refusal {
 		return "an access does not move by a small constant step"
 	case v.speedup > 0 && v.seemsShort(maxLeftOver+2), v.ranShort(maxLeftOver + 1):
 		return tooShort
+	case v.recurrences.scrambles(f, v.blocksOf(v.loop), v.backEdge()):
+		return "an iteration needs a result of the one before"
 	}
 	if !v.surveyed {
 		v.weigh()
@@ -49,9 +51,6 @@ func (v *vectorizer) screen() lanes.Refusal {
 	})
 	if !v.isLikely(1) || searches && !v.isLikely(oftenShort) {
 		return unlikely
-	}
-	if v.recurrences.scrambles(f, v.blocksOf(v.loop), v.backEdge()) {
-		return "an iteration needs a result of the one before"
 	}
 	return ""
 }

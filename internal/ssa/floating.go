@@ -60,7 +60,7 @@ type internTable struct {
 
 func (t *internTable) reset() {
 	t.entries = dense.Zeroed(t.entries, 32)
-	t.members = t.members[:0]
+	t.members = dense.Room(t.members, len(t.entries)/2)
 }
 
 // find returns the entry that holds in, or the empty one where it belongs.

@@ -114,6 +114,14 @@ func (f *Func) Reserve(n int) {
 	f.Insts, f.Pos, f.Home = slices.Grow(f.Insts, n), slices.Grow(f.Pos, n), slices.Grow(f.Home, n)
 }
 
+// ReserveBlocks makes room for n more blocks, with the edges and lists that short ones have.
+func (f *Func) ReserveBlocks(n int) {
+	const valuesPerBlock, edgesPerBlock = 20, 4 // in lists, which leave their old places behind as they grow
+	f.Blocks, f.Edges = slices.Grow(f.Blocks, n), slices.Grow(f.Edges, n)
+	f.valueLists.Reserve(valuesPerBlock * n)
+	f.edgeLists.Reserve(edgesPerBlock * n)
+}
+
 // GrowList makes room for n more values in a list of one of f's blocks or edges.
 func (f *Func) GrowList(list *[]Value, n int) { f.valueLists.Grow(list, n) }
 
