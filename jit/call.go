@@ -14,15 +14,14 @@ import (
 
 // boundFunc is a function whose type has been checked against a struct of arguments and a result.
 type boundFunc[Args, R any] struct {
-	entry  engine.Entry // for frames to copy
-	frozen []int        // the arguments that must be copied for each call
-	frames sync.Pool    // of *frame[Args, R]
+	entry  engine.Entry
+	frozen []int     // the arguments that must be copied for each call
+	frames sync.Pool // of *frame[Args, R]
 }
 
 // frame is what generated code reads its arguments from. It lies in the heap, so
 // whatever the arguments refer to does too, where it neither moves nor is freed.
 type frame[Args, R any] struct {
-	entry  engine.Entry
 	args   Args
 	result R
 	copies []reflect.Value // a slice for each frozen argument
@@ -62,12 +61,12 @@ func (b *boundFunc[Args, R]) call(ctx context.Context, args *Args) (result R, er
 	}
 	f, _ := b.frames.Get().(*frame[Args, R])
 	if f == nil {
-		f = &frame[Args, R]{entry: b.entry}
+		f = new(frame[Args, R])
 	}
 	if f.args = *args; b.frozen != nil {
 		f.freeze(b.frozen)
 	}
-	if err = f.entry.Call(ctx, native.Goroutine(), native.AddressOf(&f.args), native.AddressOf(&f.result), 0); err == nil {
+	if err = b.entry.Call(ctx, native.AddressOf(&f.args), native.AddressOf(&f.result), 0); err == nil {
 		result = f.result
 	} else {
 		err = publicError(err)

@@ -35,12 +35,14 @@ type Triple[A, B, C Scalar] struct {
 	Third  C
 }
 
-// toWord and fromWord tell integers by their division, and float32 by its 24 bits
-// of precision. The Go compiler makes a copy of each for every underlying type
+// toWord and fromWord tell integers by their division, narrow ones by their overflow,
+// and float32 by its 24 bits of precision. The Go compiler makes a copy of each for every underlying type
 // and folds those tests away, which it cannot do for a type switch.
 
 func toWord[T Scalar](x T) uint64 {
-	if T(1)/T(2) == 0 {
+	if T(1<<16)*T(1<<16) == 0 {
+		return uint64(uint32(x))
+	} else if T(1)/T(2) == 0 {
 		return uint64(x)
 	} else if T(1<<24)+T(1) == T(1<<24) {
 		return uint64(math.Float32bits(float32(x)))
@@ -75,7 +77,7 @@ func typeOf[T Scalar]() ValueType {
 type codec[R Result] struct {
 	types []ValueType
 
-	// These are nil for a scalar, whose bytes are the first of its word.
+	// These are nil for Void, and for a scalar whose bytes are the first of its word.
 	gather  gatherer[R]
 	scatter func(words *hostWords, result R)
 }
@@ -85,10 +87,12 @@ type gatherer[R Result] func(x, y, z uint64) R
 
 func readResult[R Result](gather gatherer[R], x, y, z uint64) R {
 	if gather == nil {
-		return *native.Front[R](&x)
+		return scalar[R](x)
 	}
 	return gather(x, y, z)
 }
+
+func scalar[R Result](word uint64) R { return *native.Front[R](&word) }
 
 // writeResult fills only as much of a word as generated code reads.
 func writeResult[R Result](scatter func(*hostWords, R), words *hostWords, result R) {
@@ -142,7 +146,7 @@ func scalarCodec[T Scalar]() codec[T] {
 }
 
 func (Void) codec() any {
-	return codec[Void]{nil, func(_, _, _ uint64) Void { return Void{} }, func(*hostWords, Void) {}}
+	return codec[Void]{}
 }
 
 func (Pair[A, B]) codec() any {

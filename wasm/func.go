@@ -10,7 +10,6 @@ import (
 	"github.com/honejit/hone/internal/front/wasm/layout"
 	"github.com/honejit/hone/internal/front/wasm/module"
 	"github.com/honejit/hone/internal/front/wasm/translate"
-	"github.com/honejit/hone/internal/native"
 	"github.com/honejit/hone/internal/ssa"
 )
 
@@ -95,7 +94,7 @@ func (f *Func) invoke(ctx context.Context, words uint64) error {
 		return err
 	}
 	in.root().depth++ // for dispatcher.Unwind
-	err := f.entry.Call(ctx, native.Goroutine(), in.address, f.code, words)
+	err := f.entry.Call(ctx, in.address, f.code, words)
 	in.unlock()
 	return publicError(err)
 }

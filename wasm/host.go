@@ -118,3 +118,6 @@ func (d *dispatcher) Dispatch(call *engine.Call, context, service, words uint64)
 
 // Unwind implements [engine.EntryHost].
 func (d *dispatcher) Unwind() { (*Instance)(d).unlock() }
+
+// Detoured implements [engine.ShortcutHost].
+func (d *dispatcher) Detoured() { (*Instance)(d).root().depth = 1 }

@@ -24,7 +24,8 @@ type Call struct {
 	activation   native.Activation
 	interrupter  native.Interrupter
 
-	shortcut *Entry // set while nothing would end the call if Go code panicked
+	endDeferred bool // false in a pass, while nothing would end the call if Go code panicked
+	detours     int  // host calls of the pass
 
 	code *code
 	mode Mode
@@ -48,12 +49,8 @@ func (c *Call) init(t *thread, outer *Call) {
 // Begin prepares a call, without allocating. Unless it fails, the caller must
 // defer End. Calls nested too deeply on one goroutine fail with a [Trap].
 func (p *Program) Begin(ctx context.Context, host Host) (*Call, error) {
-	return p.begin(ctx, native.Goroutine(), host)
-}
-
-func (p *Program) begin(ctx context.Context, goroutine uint64, host Host) (*Call, error) {
 	done := ctx.Done() // first, as it may panic
-	t := threads.claim(goroutine)
+	t := threads.claim(native.Goroutine())
 	c := &t.outermost
 	if outer := t.innermost; outer != nil {
 		if outer.depth+1 == maxDepth {
@@ -64,7 +61,7 @@ func (p *Program) begin(ctx context.Context, goroutine uint64, host Host) (*Call
 		}
 		c = outer.inner
 	}
-	t.innermost = c
+	t.innermost, c.endDeferred = c, true
 	c.code, c.mode, c.host, c.ctx, c.done = p.code.Load(), p.mode, host, ctx, done
 	if c.code == nil {
 		c.End()
@@ -82,7 +79,8 @@ func (c *Call) End() {
 		c.stopWatch()
 		c.stopWatch = nil
 	}
-	c.shortcut, c.code, c.host, c.ctx, c.done, c.onStack = nil, nil, nil, nil, nil, false
+	c.code, c.host, c.ctx, c.done = nil, nil, nil, nil
+	c.endDeferred, c.onStack, c.activation.Detoured = false, false, false
 	if c.thread.ticks != nil {
 		c.sampleEnd()
 	}
@@ -187,8 +185,8 @@ type handler Call
 // that spends its time in the host is preempted there, and never yields.
 func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	c := (*Call)(h)
-	if c.shortcut != nil {
-		return h.hostAfterShortcut(x, y, z)
+	if !c.endDeferred {
+		return h.hostInPass(x, y, z)
 	}
 	var result uint64
 	var err error
@@ -209,20 +207,12 @@ func (h *handler) Host(x, y, z uint64) (uint64, bool) {
 	return 0, false
 }
 
-func (h *handler) hostAfterShortcut(x, y, z uint64) (result uint64, resume bool) {
-	if !abi.IsRequest(x) {
-		h.shortcut.callsHost, h.shortcut.permit = true, nil
-	}
-	(*Call)(h).catchUp(func() { result, resume = h.Host(x, y, z) })
-	return result, resume
-}
-
 // Yielded implements native.Handler. Only a call that has lasted until a yield
 // pays for watching its context, which saves up to a time slice when it is cancelled.
 func (h *handler) Yielded() (resume bool) {
 	c := (*Call)(h)
-	if c.shortcut != nil {
-		c.catchUp(func() { resume = h.Yielded() })
+	if !c.endDeferred {
+		c.catchUp(func(*Shortcut) { resume = h.Yielded() })
 		return resume
 	}
 	if profiling() {

@@ -58,9 +58,13 @@ type slot struct {
 
 var threads threadPool
 
+func (p *threadPool) slotOf(goroutine uint64) *slot {
+	return &p.slots[native.Scatter(goroutine)>>(64-slotBits)]
+}
+
 // claim returns the calling goroutine's thread, which is busy if the call is nested.
 func (p *threadPool) claim(goroutine uint64) *thread {
-	s := &p.slots[native.Scatter(goroutine)>>(64-slotBits)]
+	s := p.slotOf(goroutine)
 	if !s.lock.TryLock(goroutine) {
 		return p.claimOverflow(goroutine)
 	}

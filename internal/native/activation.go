@@ -32,8 +32,18 @@ type Activation struct {
 	Link         uint64 // after a fault, the link register of a CPU that has one
 	FaultAddress uint64
 
+	// Detoured is for the handler to set. A [Gate] then leaves its locks held.
+	Detoured bool
+
 	exit Exit
+
+	// What the last [Pass] was given. The collector sees it in the caller's frame.
+	gate uintptr
+	ctx  [2]uintptr
 }
+
+// Exit says how the activation last ended.
+func (a *Activation) Exit() Exit { return a.exit }
 
 // Enter calls code on a guest stack, from sp down.
 func (a *Activation) Enter(sp, code, a0, a1, a2, a3 uint64) (uint64, Exit) {

@@ -9,6 +9,11 @@ import (
 // routines is filled in by the assembler.
 var routines struct{ trap, pollSSE, pollAVX, host uint64 }
 
+// Only assembly goes to leave.
+func leave()
+
+var _ = leave
+
 func routineAddresses() [abi.NumRoutines]uint64 {
 	poll := routines.pollSSE
 	if cpu.X86.HasAVX {

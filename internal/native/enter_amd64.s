@@ -88,10 +88,17 @@ TEXT ·enter(SB), NOSPLIT|NOFRAME, $0-64
 	MOVQ AX, result+56(FP)
 	RET
 
+// leave returns from enter, or from a gate with the passage Detoured. SP is Go's already.
+TEXT ·leave(SB), NOSPLIT|NOFRAME, $0-0
+	MOVL  $const_Detoured, DI
+	MOVQ  (TLS), R14
+	XORPS X15, X15
+	RET
+
 TEXT trap<>(SB), NOSPLIT|NOFRAME, $0
 	EXIT(0)
 	MOVQ $const_Trapped, Activation_exit(R8)
-	RET
+	JMP  ·leave(SB)
 
 TEXT host<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0
 	XORL AX, AX
@@ -121,7 +128,7 @@ TEXT callOut<>(SB), NOSPLIT, $64-0
 
 abandon:
 	MOVQ $const_Abandoned, Activation_exit(R8)
-	RET
+	RET  ·leave(SB)
 
 TEXT resume<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ Activation_SP(R8), R9

@@ -89,7 +89,7 @@ var canReserve = sync.OnceValue(func() bool {
 
 // PreemptionLost reports whether signal.Ignore has taken SIGURG, without which a guest
 // could never be stopped. It is cheap enough to precede each entry, and CheckHandlers is the cure.
-func PreemptionLost() bool { return signal.Ignored(unix.SIGURG) }
+func PreemptionLost() bool { return signalIgnored(uint32(unix.SIGURG)) }
 
 // CheckHandlers puts the handler back if package os/signal has replaced it with Go's. It makes system calls.
 func CheckHandlers() {

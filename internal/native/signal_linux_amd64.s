@@ -86,7 +86,7 @@ stop:
 	MOVQ AX, CONTEXT_SP(DX)
 	MOVQ stackTop_GoFP(R10), AX
 	MOVQ AX, CONTEXT_BP(DX)
-	LEAQ leave<>(SB), AX
+	LEAQ ·leave(SB), AX
 	MOVQ AX, CONTEXT_PC(DX)
 	CMPL DI, $SIGURG
 	JEQ  chain
@@ -117,9 +117,6 @@ chain:
 	LEAQ ·nextHandlers(SB), AX
 	MOVQ (AX)(DI*8), AX
 	JMP  AX
-
-TEXT leave<>(SB), NOSPLIT|NOFRAME, $0
-	RET
 
 // preempted is the poll routine for a guest that did not expect it. Function interruptedAt knows its frame.
 TEXT preempted<>(SB), NOSPLIT|NOFRAME|TOPFRAME, $0

@@ -1,0 +1,21 @@
+//go:build !race
+
+package native
+
+import "unsafe"
+
+// routine is the address of code. Called as a func value, assembly has its arguments and results
+// in registers. Declared as a function, it would have them in memory, and take 2 ns longer.
+type routine = uint64
+
+// passRoutine is filled in by the assembler.
+var passRoutine routine
+
+// Open finishes a gate whose exported fields are set.
+func (g *Gate) Open() *Gate {
+	g.routine = passRoutine
+	return g
+}
+
+// Pass returns the way through an open gate.
+func (g *Gate) Pass() Pass { return *(*Pass)(unsafe.Pointer(&g)) }
