@@ -70,8 +70,8 @@ func (p *folder) foldTrunc(in *ssa.Inst) ssa.Value {
 		return p.foldField(in, t.Mask())
 	case !p.keepsToLowBits(&inner, t):
 		return ssa.NoValue
-	case p.isExtension(x) || p.isExtension(y) || p.narrowsFreely(in.Args[0], t, maxNarrowingDepth):
-		// One truncation replaces another at worst, and an extension may die.
+	case p.isConst(y) || p.isExtension(x) || p.isExtension(y) || p.narrowsFreely(in.Args[0], t, maxNarrowingDepth):
+		// One truncation replaces another at worst, and an extension may die, or a constant join an offset.
 		return p.binary(inner.Op, p.convert(ssa.OpTrunc, t, x), p.resize(ssa.OpZExt, t, y))
 	}
 	return ssa.NoValue

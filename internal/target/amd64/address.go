@@ -1,6 +1,8 @@
 package amd64
 
 import (
+"math"
+
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -32,7 +34,7 @@ func (s *selector) address(access ssa.Value) operand {
 		s.absorbConstant(&t.base, &t)
 		s.absorbScale(&t)
 		s.absorbScaledConstant(&t)
-	case index.Flags&ssa.FlagNoUnsignedWrap != 0 && s.scaleOf(t.index) != 0:
+	case s.scaleOf(t.index) != 0 && (index.Flags&ssa.FlagNoUnsignedWrap != 0 || s.UpperBound(index.Args[0]) <= math.MaxUint32>>s.scaleOf(t.index)):
 		// The index is zero-extended, so only a shift that cannot wrap may be done in 64 bits.
 		t.index, t.scale = index.Args[0], s.scaleOf(t.index)
 	}

@@ -43,9 +43,16 @@ func (s *selector) signExtend(in ssa.Inst) mach.VReg {
 	}
 }
 
-// truncate loads only the low half, unless the other could fault.
+// truncate computes only the low half of a sum, and loads only that of a word, unless the other could fault.
 func (s *selector) truncate(in ssa.Inst) mach.VReg {
 	x := in.Args[0]
+	if wide, ok := s.Private(x, ssa.OpAdd); ok && s.staysInRegs(&wide) {
+		wide.Type = in.Type
+		if result, ok := s.addByLEA(wide); ok {
+			return result
+		}
+		return s.sum(in.Type, s.Reg(wide.Args[0]), s.unsunk(wide.Args[1]))
+	}
 	if s.isLoadOf(x, 8) && !s.Func.Inst(x).MayTrap() {
 		return s.unary(mov, in.Type, s.sink(x))
 	}
