@@ -13,8 +13,8 @@ var (
 	smallLimit      = tuning.NewNumber("inline.size-limit", 24, "instructions by which inlining a call may grow its caller; on arm64, a third of that")
 	hotLimit        = tuning.NewNumber("inline.hot-size-limit", 120, "the same, for a call in a loop, or of a function declared inline")
 	guessedHotLimit = tuning.NewNumber("inline.module-hot-size-limit", 64, "the same, in a WebAssembly or built module, whose producer may have inlined already")
-	busyLimit       = tuning.NewNumber("inline.busy-size-limit", 300, "the same, for a call that a profile saw made very often")
-	growthLimit     = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it")
+	busyLimit       = tuning.NewNumber("inline.busy-size-limit", 600, "the same, for a call that a profile saw made very often")
+	growthLimit     = tuning.NewNumber("inline.growth-limit", 2000, "instructions that inlining may add to a function, beyond doubling it; three times as many with a profile")
 
 	callsInlined       = tuning.NewMetric("calls_inlined", "calls replaced by the callee's code")
 	callsNotInlined    = tuning.NewMetric("calls_rejected_for_size", "calls kept because the callee, or the caller, is too large")
@@ -242,7 +242,11 @@ func (p *inliner) choose() {
 		}
 	}
 	slices.SortStableFunc(p.sites, func(a, b callSite) int { return cmp.Compare(b.merit, a.merit) })
-	p.spend(sizeOf(p.f) + growthLimit.Value(p.Settings))
+	growth := growthLimit.Value(p.Settings)
+	if p.f.Entries > 0 { // which has kept all but the busy calls small
+		growth *= 3
+	}
+	p.spend(sizeOf(p.f) + growth)
 }
 
 // smallGrowth returns by how much any call may grow its caller.

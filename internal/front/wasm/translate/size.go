@@ -7,7 +7,7 @@ import (
 
 const (
 	// maxInlinedBytes is the size of a body past which it is not even measured.
-	maxInlinedBytes = 2048
+	maxInlinedBytes = 4096
 	// innerCallSize is what a call that returns counts for. A callee that makes one gains
 	// little from being inlined, since registers must be saved around that call anyway.
 	innerCallSize = 24
