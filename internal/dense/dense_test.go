@@ -50,3 +50,25 @@ func TestBits(t *testing.T) {
 	set.Reset(129)
 	expect()
 }
+
+func TestListsGrowInAnArena(t *testing.T) {
+	var arena dense.Arena[int]
+	var lists, want [3][]int
+	for i := range 1000 { // far enough for a list to leave the arena
+		k := i % len(lists)
+		arena.Grow(&lists[k], 1)
+		if len(lists[k]) == cap(lists[k]) {
+			t.Fatalf("a list of %d has no room", len(lists[k]))
+		}
+		lists[k], want[k] = append(lists[k], i), append(want[k], i)
+	}
+	if !slices.EqualFunc(lists[:], want[:], slices.Equal) {
+		t.Error("the lists have overwritten each other")
+	}
+	if short := arena.Replace(lists[0], []int{7}); !slices.Equal(short, []int{7}) || &short[0] != &lists[0][0] {
+		t.Errorf("Replace gave %v, or new storage", short)
+	}
+	if long := arena.Replace(nil, want[1]); !slices.Equal(long, want[1]) || &long[0] == &want[1][0] {
+		t.Error("Replace did not make a copy")
+	}
+}
