@@ -16,9 +16,9 @@ import (
 // that a store reads only the part that it stores. So does an instruction with a
 // no-wrap flag, which a change in any bit could make false.
 type DemandedBits struct {
-	f      *ssa.Func
-	values []demand // by Value
-	work   []ssa.Value
+	f           *ssa.Func
+	values      []demand // by Value
+	work, round []ssa.Value
 }
 
 type demand struct {
@@ -43,8 +43,11 @@ func (d *DemandedBits) Compute(f *ssa.Func) {
 			d.pass(param)
 		}
 	}
-	for len(d.work) > 0 {
-		d.pass(dense.Pop(&d.work))
+	for len(d.work) > 0 { // in rounds, so that the processor can wait for several loads at once
+		d.round, d.work = d.work, d.round[:0]
+		for _, v := range d.round {
+			d.pass(v)
+		}
 	}
 }
 

@@ -12,6 +12,9 @@ import "github.com/honejit/hone/internal/ssa"
 // noteSteps finds the counters among the parameters that an edge sets.
 func (s *Selector) noteSteps(edge *ssa.EdgeData) {
 	f := s.Func
+	if !f.Dominators().Dominates(edge.To, edge.From) {
+		return
+	}
 	for i, arg := range edge.Args {
 		if in := f.Inst(arg); in.Op == ssa.OpAdd && in.Args[0] == f.Blocks[edge.To].Params[i] && in.Type == f.Pointer {
 			s.values[in.Args[0]].step = arg

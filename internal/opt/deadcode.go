@@ -33,6 +33,9 @@ type deadCode struct {
 	live  []bool      // by Value
 	place []int32     // by parameter: where it stands among those of its block
 	work  []ssa.Value // live, but their operands are not yet marked
+	// params are live too, and wait in a queue. To follow each at once would chase
+	// one variable all over a large function, and miss the cache at every step.
+	params []ssa.Value
 }
 
 func (d *deadCode) mark() {
@@ -54,6 +57,14 @@ func (d *deadCode) mark() {
 			}
 		}
 	}
+	for next := 0; next < len(d.params); next++ {
+		param := d.params[next]
+		for _, e := range f.Block(f.Home[param]).Preds {
+			d.need(f.Edge(e).Args[d.place[param]])
+		}
+		d.drain()
+	}
+	d.params = d.params[:0]
 }
 
 func (d *deadCode) need(v ssa.Value) {
@@ -68,9 +79,7 @@ func (d *deadCode) drain() {
 	for len(d.work) > 0 {
 		v := dense.Pop(&d.work)
 		if f.Inst(v).Op == ssa.OpParam {
-			for _, e := range f.Block(f.Home[v]).Preds {
-				d.need(f.Edge(e).Args[d.place[v]])
-			}
+			*dense.Extend(&d.params) = v
 			continue
 		}
 		for _, arg := range f.Args(v) {

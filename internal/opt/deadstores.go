@@ -25,8 +25,10 @@ const maxPendingStores = 8
 // store may trap, the second must trap in its stead, with no effect between them.
 func EliminateStores(c *Context) {
 	f := c.Func
+	if f.SettleDebug(); !storesTwiceInABlock(f) {
+		return
+	}
 	c.aliases.Find(f)
-	f.SettleDebug()
 	var room [maxPendingStores]ssa.Value
 	for b := range f.Blocks {
 		block := &f.Blocks[b]
@@ -46,6 +48,14 @@ func EliminateStores(c *Context) {
 			c.Record.Add(storesOverwritten, removed)
 		}
 	}
+}
+
+func storesTwiceInABlock(f *ssa.Func) bool {
+	isStore := func(v ssa.Value) bool { return f.Inst(v).Op == ssa.OpStore }
+	return slices.ContainsFunc(f.Blocks, func(block ssa.BlockData) bool {
+		first := slices.IndexFunc(block.Insts, isStore)
+		return first >= 0 && slices.ContainsFunc(block.Insts[first+1:], isStore)
+	})
 }
 
 // pendingStores lists stores, nearest last, that will run before anything sees the bytes that they write.

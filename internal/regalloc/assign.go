@@ -63,6 +63,9 @@ func (a *Allocator) assignAll() {
 			a.placeLocal(id)
 		}
 	}
+	if len(a.waiting) > 0 {
+		a.findStoreWeights()
+	}
 	for len(a.waiting) > 0 {
 		id := a.waiting.pop()
 		if a.bundles[id].isVast() || !a.takeFree(id) {

@@ -11,7 +11,8 @@ import (
 // Coalescing merges the two ends of a copy into one bundle if they are never
 // live at once. Copies on edges and into two-address instructions are taken
 // hottest block first, since an early merge can rule out a later one. A merge
-// may shift many spans, so there is a budget; a copy left over is still a hint.
+// may shift many spans, so a large group gathers them first, and there is a budget;
+// a copy left over is still a hint.
 type coalescer struct {
 	groups     []group // by VReg
 	groupCount int
@@ -20,6 +21,8 @@ type coalescer struct {
 	origin     []mach.VReg // by VReg: the parameter that a chain of two-address instructions made it from
 	goal       []mach.VReg // by VReg: a parameter that it is passed to
 	budget     int
+	// annexes hold the latest spans of large groups, in order, until there are enough to be worth shifting the rest for.
+	annexes [][]span
 
 	useCounts []int32
 }
@@ -28,18 +31,23 @@ type coalescer struct {
 type group struct {
 	spans  []span
 	parent mach.VReg
+	annex  int32 // 1 + its place in annexes, if it has one
 }
 
-const mergeStepsPerInst = 256
+const (
+	mergeStepsPerInst = 256
+	maxShiftedSpans   = 512 // that a merge moves, rather than use an annex
+	maxAnnexSpans     = 256
+)
 
 func (a *Allocator) coalesce() {
 	f := a.f
 	a.chooseTiedOperands()
 	a.groups = dense.Sized(a.groups, len(f.VRegs))
 	for v := range a.groups {
-		a.groups[v] = group{a.values[v].spans, mach.VReg(v)}
+		a.groups[v] = group{spans: a.values[v].spans, parent: mach.VReg(v)}
 	}
-	a.groupCount = len(a.groups)
+	a.groupCount, a.annexes = len(a.groups), a.annexes[:0]
 	if coalesceKnob.On(a.settings) && !f.ReturnsTwice {
 		a.mergeHottestFirst()
 	}
@@ -69,7 +77,7 @@ func (a *Allocator) makeFamilies() {
 		if a.values[root].family == 0 {
 			a.values[root].family = bundleID(len(a.bundles))
 			*dense.Extend(&a.bundles) = bundle{
-				spans: a.groups[root].spans, first: v, family: a.values[root].family,
+				spans: a.settle(&a.groups[root]), first: v, family: a.values[root].family,
 				class: mach.ClassOf(a.f.VRegs[v].Type), reg: mach.NoReg, familyReg: mach.NoReg,
 			}
 		}
@@ -157,28 +165,60 @@ func (a *Allocator) merge(x, y mach.VReg) {
 		return // they could not share a place on the stack
 	}
 	largeID, smallID := a.groupOf(x), a.groupOf(y)
-	if len(a.groups[largeID].spans) < len(a.groups[smallID].spans) {
+	if a.sizeOf(&a.groups[largeID]) < a.sizeOf(&a.groups[smallID]) {
 		largeID, smallID = smallID, largeID
 	}
 	large, small := &a.groups[largeID], &a.groups[smallID]
 	if largeID == smallID || len(small.spans) == 0 {
 		return
 	}
-	tail := large.spans[firstEndingAfter(large.spans, small.spans[0].from):]
+	few := a.settle(small)
+	tail := large.spans[firstEndingAfter(large.spans, few[0].from):]
 	// Moving a block of spans is cheap beside searching for the place of one.
-	if cost := len(small.spans) + len(tail)/16; cost > 4 {
+	if cost := len(few) + len(tail)/16; cost > 4 {
 		if a.coalescer.budget < cost {
 			return
 		}
 		a.coalescer.budget -= cost
 	}
-	if overlap(tail, small.spans) {
+	if overlap(tail, few) || large.annex != 0 && overlap(a.annexes[large.annex-1], few) {
 		return
 	}
-	large.spans = a.interleave(large.spans, small.spans)
+	if len(tail) <= maxShiftedSpans {
+		large.spans = a.interleave(large.spans, few)
+	} else {
+		a.addToAnnex(large, few)
+	}
 	small.spans, small.parent = nil, largeID
 	a.groupCount--
 	a.record.Count(coalescedMetric)
+}
+
+func (a *Allocator) sizeOf(g *group) int {
+	if g.annex == 0 {
+		return len(g.spans)
+	}
+	return len(g.spans) + len(a.annexes[g.annex-1])
+}
+
+func (a *Allocator) addToAnnex(g *group, spans []span) {
+	if g.annex == 0 {
+		a.annexes = append(a.annexes, nil)
+		g.annex = int32(len(a.annexes))
+	}
+	annex := &a.annexes[g.annex-1]
+	if *annex = a.interleave(*annex, spans); len(*annex) > maxAnnexSpans {
+		a.settle(g)
+	}
+}
+
+// settle empties the annex of a group, and returns all its spans.
+func (a *Allocator) settle(g *group) []span {
+	if g.annex != 0 {
+		annex := &a.annexes[g.annex-1]
+		g.spans, *annex = a.interleave(g.spans, *annex), (*annex)[:0]
+	}
+	return g.spans
 }
 
 func overlap(many, few []span) bool {

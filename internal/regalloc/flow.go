@@ -25,13 +25,12 @@ type flowGraph struct {
 
 type node struct {
 	span
-	uses     mach.Range // in the bundle's
-	gain     float32
-	block    int32
-	weight   float32 // of the block
-	unlinked float32 // flow that enters it from outside the graph
-	// storeWeight is that of the block that defines its value, or 0 if that never needs a store.
-	storeWeight float32
+	uses        mach.Range // in the bundle's
+	gain        float32
+	block       int32
+	weight      float32 // of the block
+	unlinked    float32 // flow that enters it from outside the graph
+	storeWeight float32 // of its value
 
 	firstIn, firstOut int32 // lists of links
 }
@@ -85,7 +84,7 @@ func (a *Allocator) buildFlowGraph(b *bundle, usesOnly bool) {
 			n := dense.Extend(&g.nodes)
 			*n = node{span: span{at, min(s.to, a.end(block)), s.vreg}, block: block, weight: a.f.Blocks[block].Weight, firstIn: noLink, firstOut: noLink}
 			nextUse = n.cutAtUse(b.uses, nextUse)
-			if n.storeWeight, at = a.storeWeight(s.vreg), n.to; at == a.end(block) {
+			if n.storeWeight, at = a.storeWeights[s.vreg], n.to; at == a.end(block) {
 				g.exitNode[block] = int32(len(g.nodes))
 			}
 		}
@@ -99,11 +98,14 @@ func (a *Allocator) buildFlowGraph(b *bundle, usesOnly bool) {
 	g.states = dense.Sized(g.states, len(g.nodes))
 }
 
-func (a *Allocator) storeWeight(v mach.VReg) float32 {
-	if a.f.VRegs[v].Home != mach.NoLoc {
-		return 0
+// findStoreWeights fills a table that is far smaller than those which it is made from.
+func (a *Allocator) findStoreWeights() {
+	a.storeWeights = dense.Zeroed(a.storeWeights, len(a.values))
+	for _, v := range a.defined {
+		if a.f.VRegs[v].Home == mach.NoLoc {
+			a.storeWeights[v] = a.f.Blocks[a.blockAt(a.values[v].def)].Weight
+		}
 	}
-	return a.f.Blocks[a.blockAt(a.values[v].def)].Weight
 }
 
 // blocksWorthKeeping returns ascending ranges of blocks that hold all of b's uses.

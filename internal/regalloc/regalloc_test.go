@@ -241,3 +241,25 @@ func TestCheckFindsFaults(t *testing.T) {
 		}
 	}
 }
+
+// The later blocks are hotter, so one group grows at its front, through its annex. In
+// each block the copy on the edge can go, and the one into the instruction cannot.
+func TestCoalescingALongChain(t *testing.T) {
+	const blocks = 3000
+	b := newBuilder()
+	passed := b.values(blocks + 1)
+	for i := range int32(blocks) {
+		if b.block(float32(1 + i)); i == 0 {
+			b.def(passed[0])
+		}
+		changed := b.values(1)[0]
+		b.inst(0, mach.Operand{VReg: changed, Mode: mach.DefEarly}, mach.Operand{VReg: passed[i], Mode: mach.UseTied})
+		b.use(changed)
+		b.edge(i+1, 1, mach.Copy{Param: passed[i+1], Arg: passed[i]})
+	}
+	b.block(1)
+	b.use(passed[blocks])
+	if b.allocate(t); len(b.Moves) != blocks {
+		t.Errorf("%d blocks have %d moves", blocks, len(b.Moves))
+	}
+}

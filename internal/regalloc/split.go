@@ -16,10 +16,13 @@ import (
 // region that is left becomes a bundle.
 type splitter struct {
 	graph   flowGraph
-	work    []int32    // nodes
-	parts   []part     // by node, for the root of a region
+	work    []int32 // nodes
+	parts   []part
+	partOf  []int32    // by node, for the root of a region
 	usedIn  dense.Bits // loops
 	created []bundleID
+	// storeWeights has, by VReg, the weight of the block that defines it, or 0 if it never needs a store.
+	storeWeights []float32
 }
 
 // cut is a way to split a bundle.
@@ -111,11 +114,7 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 		return false
 	}
 
-	for _, i := range g.hottestLinks() {
-		if l := &g.links[i]; g.states[l.from].regs&g.states[l.to].regs != 0 && a.mayJoin(l, how) {
-			g.join(l)
-		}
-	}
+	a.joinNodes(how)
 	divided := g.isPartial
 	for i := range int32(len(g.nodes)) {
 		g.states[i].region = g.regionOf(i)
@@ -124,9 +123,26 @@ func (a *Allocator) formRegions(b *bundle, how cut) bool {
 	return divided
 }
 
+func (a *Allocator) joinNodes(how cut) {
+	g := &a.graph
+	try := func(l *link) {
+		if g.states[l.from].regs&g.states[l.to].regs != 0 && a.mayJoin(l, how) {
+			g.join(l)
+		}
+	}
+	if how == atLoops { // all nodes have the same registers, so no join rules out another
+		for i := range g.links {
+			try(&g.links[i])
+		}
+		return
+	}
+	for _, i := range g.hottestLinks() {
+		try(&g.links[i])
+	}
+}
+
 func (a *Allocator) mayJoin(l *link, how cut) bool {
-	from, to := &a.graph.nodes[l.from], &a.graph.nodes[l.to]
-	switch how {
+	switch from, to := &a.graph.nodes[l.from], &a.graph.nodes[l.to]; how {
 	case atLoops:
 		return a.loopThatUses(from.block) == a.loopThatUses(to.block)
 	case withinBlocks:
@@ -161,16 +177,7 @@ func (a *Allocator) loopThatUses(block int32) int32 {
 // to drop gets another chance as one more bundle; other dropped uses are isolated.
 func (a *Allocator) makeParts(id bundleID, how cut) {
 	g, uses := &a.graph, a.bundles[id].uses
-	rest := int32(len(g.nodes))
-	a.parts = dense.Zeroed(a.parts, len(g.nodes)+1)
-	for i := range g.nodes {
-		state := &g.states[i]
-		if !state.inReg {
-			state.region = rest
-		}
-		a.parts[state.region].size.nodes++
-		a.parts[state.region].size.uses += g.nodes[i].uses.Len()
-	}
+	rest := a.planParts()
 	for i := range g.nodes {
 		if n, state := &g.nodes[i], &g.states[i]; state.inReg || how == whereFree {
 			a.addToPart(&a.parts[state.region], n.span, mach.Of(uses, n.uses))
@@ -203,6 +210,31 @@ func (a *Allocator) makeParts(id bundleID, how cut) {
 			a.isolateUses(id, n.vreg, mach.Of(uses, n.uses))
 		}
 	}
+}
+
+// planParts gives each region that keeps a node a part, of the right size, and returns a last one
+// for the nodes that were dropped. From then on the region of a node is the number of its part.
+func (a *Allocator) planParts() (rest int32) {
+	g := &a.graph
+	a.partOf = dense.Zeroed(a.partOf, len(g.nodes))
+	for i := range g.states {
+		if state := &g.states[i]; state.inReg {
+			a.partOf[state.region] = 1
+		}
+	}
+	for root, isKept := range a.partOf {
+		a.partOf[root], rest = rest, rest+isKept
+	}
+	a.parts = dense.Zeroed(a.parts, int(rest)+1)
+	for i := range g.nodes {
+		state := &g.states[i]
+		if state.region = a.partOf[state.region]; !state.inReg {
+			state.region = rest
+		}
+		a.parts[state.region].size.nodes++
+		a.parts[state.region].size.uses += g.nodes[i].uses.Len()
+	}
+	return rest
 }
 
 // introduceNeighbours tells each new part across which border it would most like to keep its register.
