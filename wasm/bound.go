@@ -80,8 +80,8 @@ func (b *boundFunc) callee() native.Callee {
 	isFloat := func(t module.ValType) bool { return t == module.F32 || t == module.F64 }
 	return native.Callee{
 		Code: b.code, Thunk: b.entry.Address, Current: b.moves,
-		Pinned:   [...]uint64{in.address, in.words(layout.Memory+layout.ExtentBase, 1)[0]},
-		Integers: !slices.ContainsFunc(t.Params, isFloat) && !slices.ContainsFunc(t.Results, isFloat),
+		Pinned: [...]uint64{in.address, in.words(layout.Memory+layout.ExtentBase, 1)[0]},
+		Direct: in.code.program.Mode() == engine.GuardPages && !slices.ContainsFunc(t.Params, isFloat) && !slices.ContainsFunc(t.Results, isFloat),
 	}
 }
 

@@ -88,7 +88,9 @@ func TestShortcutSurvivesHostCallsUntilTheyAreMany(t *testing.T) {
 			}
 			return passed
 		})
-		must(repeat(e.Context(), 100))
+		for range habitCalls {
+			must(repeat(e.Context(), 10))
+		}
 		host = func() { passed = inPass() }
 		if must(repeat(e.Context(), 1)); passed {
 			e.Error("a function that calls its host often still takes the shortcut")

@@ -54,9 +54,7 @@ func (s *Shortcut) Open(lock *native.Permit, callee native.Callee) {
 	if t == nil || t.stack == nil || profiling() {
 		return
 	}
-	if callee.Version = &s.program.moves; s.program.mode == Portable {
-		callee.Pinned[1] = self
-	}
+	callee.Version = &s.program.moves
 	gate := native.Gate{
 		Permits: [...]*native.Permit{lock, permit}, Callee: callee,
 		Activation: &t.outermost.activation, SP: t.stack.Top(), Owner: s,

@@ -24,11 +24,11 @@ type Gate struct {
 // Callee is what a [Gate] calls.
 type Callee struct {
 	Code   uint64
-	Pinned [2]uint64 // the values of the pinned registers
+	Pinned [2]uint64 // the values of the pinned registers; only a direct pass needs the second
 	// Thunk is given Pinned[0], Code and the address of the arguments, which it replaces by the results.
 	Thunk uint64
-	// Integers says that all arguments and results are integers, so that they may be passed without the thunk.
-	Integers bool
+	// Direct says that a pass may do without the thunk: the code has guard pages, and takes and returns only integers.
+	Direct bool
 
 	// The addresses are the best ones while Version holds Current.
 	Version *atomic.Uint32
