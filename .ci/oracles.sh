@@ -6,10 +6,12 @@ debian_packages=(clang-19 lld-19 llvm-19 wasi-libc libclang-rt-19-dev-wasm32 qem
 conda_packages=(golangci-lint=2.12.2 binaryen=121 nodejs=26)
 npm_packages=(binaryen@132.0.0)
 
-if ! dpkg -s "${debian_packages[@]}" >/dev/null 2>&1; then
+install_debian() {
+    dpkg -s "$@" >/dev/null 2>&1 && return
     apt-get -o DPkg::Lock::Timeout=120 update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120 install -y -qq --no-install-recommends "${debian_packages[@]}" >/dev/null
-fi
+    DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120 install -y -qq --no-install-recommends "$@" >/dev/null
+}
+install_debian "${debian_packages[@]}"
 
 # The folder is named after its packages, so that changing one installs anew.
 tools=${HONE_TOOLS_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/hone}/tools-$(cksum <<<"${conda_packages[*]} ${npm_packages[*]}" | cut -d' ' -f1)
