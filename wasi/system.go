@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,7 +37,9 @@ func newSystem(config *Config) (*system, error) {
 		return nil, err
 	}
 	s := &system{args: slices.Clone(config.Args), env: slices.Clone(config.Env), files: files, started: time.Now()}
-	s.cleanup = runtime.AddCleanup(s, func(files *table) { files.closeAll() }, files)
+	if config.opensFiles() {
+		s.cleanup = runtime.AddCleanup(s, func(files *table) { files.closeAll() }, files)
+	}
 	return s, nil
 }
 
@@ -47,6 +50,12 @@ func (s *system) close() error {
 		return errors.New("a file of the guest could not be closed, so its data may be lost")
 	}
 	return nil
+}
+
+// opensFiles reports whether the guest can come to hold a descriptor of the host.
+func (c *Config) opensFiles() bool {
+	isFile := func(stream any) bool { _, ok := stream.(*os.File); return ok }
+	return len(c.Mounts) > 0 || isFile(c.Stdin) || isFile(c.Stdout) || isFile(c.Stderr)
 }
 
 func (c *Config) check() error {

@@ -201,13 +201,17 @@ func (in *Instance) defineMemory() error {
 
 // copySegments applies the active segments, and drops all but the passive ones.
 func (in *Instance) copySegments(ctx context.Context) error {
-	m := in.code.module
+	m, image := in.code.module, in.code.elementEntries()
 	for i := range m.Elements {
+		var err error
 		segment := &m.Elements[i]
-		if segment.Mode == module.Active {
-			if err := in.tableInit(ctx, segment.Table, uint64(i), in.evaluate(&segment.Base)[0], 0, uint64(len(segment.Items))); err != nil {
-				return asTrap(err)
-			}
+		if image != nil && image[i] != nil {
+			err = in.relocate(in.tables[segment.Table], in.evaluate(&segment.Base)[0], image[i])
+		} else if segment.Mode == module.Active {
+			err = in.tableInit(ctx, segment.Table, uint64(i), in.evaluate(&segment.Base)[0], 0, uint64(len(segment.Items)))
+		}
+		if err != nil {
+			return asTrap(err)
 		}
 		in.dropped[len(m.Data)+i] = segment.Mode != module.Passive
 	}

@@ -27,7 +27,8 @@ type code struct {
 	exports  map[string]*module.Export
 	typeIDs  []uint64 // by type index
 
-	data dataImage
+	data     dataImage
+	elements elementImage
 
 	// users counts the Module and its instances, so that closing them all frees
 	// the program at once. If one is dropped instead, the collector frees it.

@@ -15,9 +15,11 @@ import (
 const maxTableElements = 10_000_000
 
 const (
-	entryWords = layout.EntrySize / layout.Word
-	entryCode  = layout.EntryCode / layout.Word
-	entryRef   = layout.EntryRef / layout.Word
+	entryWords   = layout.EntrySize / layout.Word
+	entryKey     = layout.EntryKey / layout.Word
+	entryContext = layout.EntryContext / layout.Word
+	entryCode    = layout.EntryCode / layout.Word
+	entryRef     = layout.EntryRef / layout.Word
 )
 
 // entry is a table entry of package layout.
@@ -148,9 +150,9 @@ func (in *Instance) describe(index uint32, open bool, e *entry) {
 	if open {
 		key = in.address + uint64(c.layout.TypeID(typeIndex))
 	}
-	e[layout.EntryKey/layout.Word] = key
+	e[entryKey] = key
 	e[entryCode] = c.program.Address(ssa.Symbol(index))
-	e[layout.EntryContext/layout.Word] = in.address
+	e[entryContext] = in.address
 	e[entryRef] = in.firstRef + uint64(index)
 }
 
