@@ -11,6 +11,8 @@
 //	  in portable mode  r15, r13
 //	Go's g              r14, in portable mode   x28              s11         fp          r10
 //	SP at a call        a multiple of 16; nothing below SP is in use
+//
+// The gate on amd64 also passes two more integers in r8 and r9, and takes two more results from rdx and rcx.
 package abi
 
 // Generated code runs on its own stack, which is aligned to its size. So the

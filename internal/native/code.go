@@ -77,9 +77,10 @@ func OpenFile(path string) (*File, error) {
 
 // MapFile maps or reads a file that is open. It may be closed afterwards.
 func MapFile(file *os.File) (*File, error) {
-	if pages := mapFile(file); pages != nil {
-		f := &File{data: pages, mapped: true}
-		runtime.AddCleanup(f, release, pages)
+	if m := mapFile(file); m.pages != nil {
+		m.count(1)
+		f := &File{data: m.pages, mapped: true}
+		runtime.AddCleanup(f, mapping.release, m)
 		return f, nil
 	}
 	data, err := io.ReadAll(file)

@@ -30,7 +30,7 @@ type region struct {
 	data    []byte // the committed front of pages
 	image   []byte // the part of data that is mapped from an Image
 	guarded bool
-	warm    bool // it has been used before
+	warm    bool // it has kept the pages that were touched
 }
 
 func newLease(r region) *lease {
@@ -133,8 +133,8 @@ func (r *region) shrink(size uint64) error {
 	return decommit(excess)
 }
 
-// reset makes a guarded region all zeros, with at most warmSize bytes committed.
-func (r *region) reset() error {
+// reset makes a guarded region all zeros, with at most warmSize bytes committed. Unless it is to be warm, it keeps no page.
+func (r *region) reset(warm bool) error {
 	if r.image != nil {
 		if err := overlay(r.image, nil); err != nil {
 			return err
@@ -144,7 +144,10 @@ func (r *region) reset() error {
 	if err := r.shrink(warmSize); err != nil {
 		return err
 	}
-	if r.warm = true; len(r.data) <= clearedSize {
+	if r.warm = warm; !warm {
+		return discard(r.data)
+	}
+	if len(r.data) <= clearedSize {
 		clear(r.data)
 		return nil
 	}

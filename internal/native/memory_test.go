@@ -77,6 +77,24 @@ func TestReusedMemoryIsZero(t *testing.T) {
 	}
 }
 
+func TestReservationsBeyondTheIdleOnesAreZerosToo(t *testing.T) {
+	for round := range 3 {
+		var memories []*Memory
+		for i := range 3 * maxIdleReservations {
+			size := (i + round) % 4 * page
+			m := newMemory(t, uint64(size), 1<<32, true)
+			if bytes.Count(m.Bytes(), []byte{0}) != size || !faults(m.Address()+uint64(size)) {
+				t.Fatalf("a new memory of %d bytes is not zero, or not guarded", size)
+			}
+			copy(m.Bytes(), bytes.Repeat([]byte{1}, size))
+			memories = append(memories, m)
+		}
+		for _, m := range memories {
+			m.Free()
+		}
+	}
+}
+
 func faults(address uint64) (faulted bool) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { faulted = recover() != nil }()

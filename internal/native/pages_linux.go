@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -24,9 +25,12 @@ func enlarge(pages, _ []byte, size int) ([]byte, error) {
 	return unsafe.Slice((*byte)(start), size), nil
 }
 
+// discard turns committed pages into zeros that take no memory.
+func discard(pages []byte) error { return unix.Madvise(pages, unix.MADV_DONTNEED) }
+
 // decommit turns committed pages back into reserved ones.
 func decommit(pages []byte) error {
-	if err := unix.Madvise(pages, unix.MADV_DONTNEED); err != nil {
+	if err := discard(pages); err != nil {
 		return err
 	}
 	return unix.Mprotect(pages, unix.PROT_NONE)
@@ -49,7 +53,7 @@ func wipe(pages []byte) error {
 		}
 		if run := pages[:n*pageSize]; resident != 0 {
 			clear(run)
-		} else if err := unix.Madvise(run, unix.MADV_DONTNEED); err != nil { // it may be in swap
+		} else if err := discard(run); err != nil { // it may be in swap
 			return err
 		}
 		pages, rest = pages[n*pageSize:], rest[n:]
@@ -106,14 +110,15 @@ func overlay(pages []byte, file *os.File) error {
 // avoidHugePages keeps a system that uses them everywhere from using them here.
 func avoidHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) } // the kernel may have none
 
-// mapFile maps a regular file for reading, and returns nil if it cannot.
-func mapFile(file *os.File) []byte {
+// mapFile maps a regular file for reading, and returns no pages if it cannot.
+func mapFile(file *os.File) mapping {
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() || info.Size() > math.MaxInt {
-		return nil
+		return mapping{}
 	}
+	stat := info.Sys().(*syscall.Stat_t)
 	pages, _ := mmap(int(file.Fd()), int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_POPULATE)
-	return pages
+	return mapping{pages, FileID{uint64(stat.Dev), stat.Ino}} //nolint:unconvert // it is narrower on some CPUs
 }
 
 // runInPlace makes part of a mapped file executable, and reports whether it could.

@@ -21,6 +21,8 @@ func enlarge(pages, data []byte, size int) ([]byte, error) {
 	return larger, nil
 }
 
+func discard([]byte) error { return errors.ErrUnsupported }
+
 func decommit([]byte) error { return errors.ErrUnsupported }
 
 func wipe([]byte) error { return errors.ErrUnsupported }
@@ -33,6 +35,6 @@ func overlay([]byte, *os.File) error { return errors.ErrUnsupported }
 
 func avoidHugePages([]byte) {}
 
-func mapFile(*os.File) []byte { return nil }
+func mapFile(*os.File) mapping { return mapping{} }
 
 func runInPlace([]byte) bool { return false }

@@ -29,6 +29,10 @@ type reservationPool struct {
 	mu     sync.Mutex
 	starts []uint64 // of every reservation, ascending
 	idle   []*lease // all zeros
+
+	// Further ones hold no pages but the kernel's tables, which take longer to free and to make again than all
+	// the rest of an instance. The collector empties this pool, and their cleanups then release them.
+	cold sync.Pool
 }
 
 var reservations reservationPool
@@ -67,6 +71,9 @@ func (p *reservationPool) take() (*lease, error) {
 		p.idle = slices.Delete(p.idle, last, last+1)
 		return l, nil
 	}
+	if l, ok := p.cold.Get().(*lease); ok {
+		return l, nil
+	}
 	if len(p.starts) == maxReservations || reservationSize > math.MaxInt {
 		return nil, errAddressSpace
 	}
@@ -81,7 +88,13 @@ func (p *reservationPool) take() (*lease, error) {
 
 // put takes back a reservation.
 func (p *reservationPool) put(l *lease) {
-	if p.full() || l.reset() != nil || !p.keep(l) {
+	warm := !p.full()
+	switch {
+	case l.reset(warm) != nil:
+		l.end()
+	case !warm:
+		p.cold.Put(l)
+	case !p.keep(l):
 		l.end()
 	}
 }

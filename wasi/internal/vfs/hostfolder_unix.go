@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/honejit/hone/internal/native"
 )
 
 // MountHost opens a folder of the host.
@@ -83,10 +85,13 @@ func adopt(fd int, options OpenOptions) (File, Errno) {
 
 // admitWriting finishes opening a file for writing. It refuses one that nobody may write, which the host
 // lets root open. Entries of hone's cache are such files, and a guest that changed one could run any code.
+// So it could by changing a precompiled file that this process has mapped.
 func (f *hostFile) admitWriting(stat Stat, options OpenOptions) Errno {
 	switch {
 	case !stat.writable:
 		return EACCES
+	case native.IsMapped(native.FileID{Device: stat.Device, Inode: stat.Inode}):
+		return ETXTBSY
 	case !options.Truncate || f.kind != RegularFile:
 		return OK
 	case stat.Size == 0 && time.Since(time.Unix(0, stat.Modified)).Abs() < time.Second:
