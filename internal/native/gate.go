@@ -18,7 +18,7 @@ type Gate struct {
 	Owner      any
 	Callee
 
-	words [6]uint64 // for the thunk
+	words [6]uint64 //nolint:unused // for the thunk, by the assembly too
 }
 
 // Callee is what a [Gate] calls.
