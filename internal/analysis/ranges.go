@@ -42,6 +42,17 @@ func RelationOn(f *ssa.Func, e ssa.Edge) (r Relation, ok bool) {
 	return RelationOf(f, branch.Args[0], f.Block(from).Succs[0] == e), true
 }
 
+// OnlyEntry returns the edge that leads into b, if there is just one besides a few that go back to it.
+func OnlyEntry(f *ssa.Func, dominators *ssa.Dominators, b ssa.Block) (entry ssa.Edge, ok bool) {
+	preds, entries := f.Block(b).Preds, 0
+	for _, e := range preds[:min(len(preds), maxProofEdges)] {
+		if from := f.Edge(e).From; len(preds) == 1 || !dominators.Knows(from) || !dominators.Dominates(b, from) {
+			entry, entries = e, entries+1
+		}
+	}
+	return entry, entries == 1 && len(preds) <= maxProofEdges
+}
+
 // Swapped says the same with the operands exchanged.
 func (r Relation) Swapped() Relation { return Relation{r.Cond.Swapped(), r.Y, r.X} }
 
@@ -150,8 +161,8 @@ func (p *Prover) learn(e ssa.Edge) {
 
 func (p *Prover) learnPathTo(b ssa.Block) {
 	for steps := 0; steps < maxFactSteps && b != ssa.Entry; steps++ {
-		if preds := p.f.Block(b).Preds; len(preds) == 1 {
-			p.learn(preds[0])
+		if e, ok := OnlyEntry(p.f, p.dominators, b); ok {
+			p.learn(e)
 		}
 		b = p.dominators.Idom(b)
 	}
@@ -211,7 +222,7 @@ func (p *Prover) follows(r Relation) bool {
 
 // narrowed returns the range of v, given the facts.
 func (p *Prover) narrowed(v ssa.Value) Range {
-	r := RangeOf(p.f, v)
+	r, positive := RangeOf(p.f, v), p.f.Type(v).Mask()>>1
 	for _, fact := range p.facts {
 		if fact.X != v {
 			fact = fact.Swapped()
@@ -228,6 +239,11 @@ func (p *Prover) narrowed(v ssa.Value) Range {
 			r.Min = max(r.Min, other.Min+1)
 		case fact.Cond == ssa.UGe:
 			r.Min = max(r.Min, other.Min)
+		case other.Max > positive:
+		case fact.Cond == ssa.SGt:
+			r = Range{max(r.Min, other.Min+1), min(r.Max, positive)}
+		case fact.Cond == ssa.SGe:
+			r = Range{max(r.Min, other.Min), min(r.Max, positive)}
 		}
 	}
 	return r

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/honejit/hone/internal/compile"
@@ -194,6 +195,9 @@ func (o *options) finish() (err error) {
 	}
 	if o.code.Level = compile.O2; o.level == "0" {
 		o.code.Level = compile.O0
+	}
+	if level, _ := strconv.Atoi(o.level); level >= 3 || o.level == "fast" {
+		o.settings = append([]string{"frugal=false"}, o.settings...)
 	}
 	if !o.has(siblingCalls) {
 		o.settings = append([]string{"find-tail-calls=false", "loop-tail-recursion=false"}, o.settings...)

@@ -17,6 +17,15 @@ func TestAcceptedFlags(t *testing.T) {
 	}
 }
 
+func TestHigherLevelsAreNotFrugal(t *testing.T) {
+	for line, lifted := range map[string]bool{"-O2": false, "-Os": false, "-O3": true, "-Ofast": true, "-O3 -O2": false, "-O3 --set frugal=true": false} {
+		o, err := parseOptions(strings.Fields(line))
+		if err != nil || slices.Contains(o.code.Settings.Assignments(), "frugal=false") != lifted {
+			t.Errorf("%s: error %v, or frugal is wrongly %v", line, err, lifted)
+		}
+	}
+}
+
 func TestRefusedFlags(t *testing.T) {
 	for line := range strings.SplitSeq(`-fstack-protector,-fstack-clash-protection,-fcf-protection,-fsanitize=address,-ftrapv,-fopenmp,-fshort-enums,`+
 		`-fpack-struct=1,-fexceptions,-frounding-math,-fexec-charset=latin1,-fno-signed-bitfields,-fbogus,-m32,-mno-sse,-mno-red-zone,-mcmodel=large,`+

@@ -14,7 +14,8 @@ Compile and link C, with gcc's flags. A file ends in .c, .i, .s or .S, or goes t
 
   -c, -S, -E           Stop at an object, at assembly, or after preprocessing.
   -o FILE              Name the output.
-  -O0, -O2             Do not optimize (the default), or do. -O1, -O3 and -Os mean -O2.
+  -O0, -O2             Do not optimize (the default), or do. -O1 and -Os mean -O2.
+  -O3                  Is -O2, and on arm64 also lets code grow for speed.
   -g                   Write debug information.
   -std=STANDARD        c89 to c23, or gnu89 to gnu23. The default is gnu17.
   -I DIR, -D NAME=BODY, -U NAME, -include FILE

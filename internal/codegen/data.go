@@ -17,7 +17,7 @@ type jumpTable struct {
 // RefTableEntry is a signed 32-bit distance, which every target's Patch must know.
 const RefTableEntry RefKind = 0
 
-// ConstLabel returns the label of a constant's bytes, which are aligned to their size, up to 16.
+// ConstLabel returns the label of a constant's bytes, which are aligned to their size, up to 16, unless the code is frugal.
 func (e *Emitter) ConstLabel(loc mach.Loc) Label { return e.labelIn(&e.constLabels[loc.Index()]) }
 
 // TableLabel returns the label of the current switch's table: for each case, the
@@ -35,7 +35,8 @@ func (e *Emitter) emitData() {
 	aligned := false
 	align := func() {
 		if !aligned {
-			e.Align(funcAlign)
+			e.Align(e.alignment())
+			e.Listing.alignData(e.alignment())
 			aligned = true
 		}
 	}

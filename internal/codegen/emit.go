@@ -14,8 +14,9 @@ var alignKnob = tuning.NewSwitch("emit.align-loops", true, "Pad in front of a sm
 
 // Alignments of code.
 const (
-	funcAlign = 16
-	cacheLine = 64
+	funcAlign  = 16
+	leastAlign = 4 // that instructions and jump tables need on any CPU
+	cacheLine  = 64
 )
 
 // Emitter turns an allocated function into code, and is the target's view of that.
@@ -28,6 +29,8 @@ type Emitter struct {
 	Record  *tuning.Record
 	// Optimize says that the code may be improved as it is emitted, and Merges that instructions may be folded into earlier ones.
 	Optimize, Merges bool
+	// Frugal says that neither the function, nor its loops, nor its constants are padded.
+	Frugal bool
 
 	source *ssa.Func
 	target Target
@@ -60,7 +63,7 @@ type emittedMove struct {
 func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings tuning.Settings) (*Code, error) {
 	e.source, e.Func, e.target, e.Frame = source, f, target, newFrame(f)
 	e.code = Code{
-		Bytes: e.code.Bytes[:0], Align: funcAlign, Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0],
+		Bytes: e.code.Bytes[:0], Align: e.alignment(), Relocs: e.code.Relocs[:0], Traps: e.code.Traps[:0],
 		Frames: e.code.Frames[:0], Inlined: e.code.Inlined[:0], Unwind: e.code.Unwind[:0],
 	}
 	e.constLabels = dense.Zeroed(e.constLabels, len(f.Consts))
@@ -80,7 +83,7 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	} else {
 		target.Prologue(e)
 	}
-	e.emitNodes(alignKnob.On(settings))
+	e.emitNodes(alignKnob.On(settings) && !e.Frugal)
 	e.Listing.enter(0)
 	e.step(debuginfo.End, 0)
 	e.emitStubs()
@@ -88,6 +91,14 @@ func (e *Emitter) Emit(source *ssa.Func, f *mach.Func, target Target, settings t
 	e.code.DataOffset = uint32(len(e.Bytes))
 	e.emitData()
 	return e.finish()
+}
+
+// alignment returns that of the function, and of its data.
+func (e *Emitter) alignment() int {
+	if e.Frugal {
+		return leastAlign
+	}
+	return funcAlign
 }
 
 func (e *Emitter) emitNodes(alignLoops bool) {

@@ -10,8 +10,9 @@ import (
 // Listing is a function's code as text, printed from the same instructions that
 // were encoded. Its unexported methods do nothing on a nil Listing.
 type Listing struct {
-	Lines []Line
-	Data  []Datum // what follows the instructions, from the next multiple of 16
+	Lines     []Line
+	Data      []Datum // what follows the instructions, from the next multiple of DataAlign
+	DataAlign int
 	// FuncName gives the names by which instructions refer to functions.
 	FuncName func(ssa.Symbol) string
 	// OmitText leaves every line's Text empty, which is much quicker when only scores and counts are wanted.
@@ -99,6 +100,12 @@ func (l *Listing) at(pos ssa.Pos) {
 func (l *Listing) remark(text string) {
 	if l != nil {
 		l.Lines[len(l.Lines)-1].Remark = text
+	}
+}
+
+func (l *Listing) alignData(boundary int) {
+	if l != nil {
+		l.DataAlign = boundary
 	}
 }
 

@@ -74,6 +74,7 @@ func (w *worker) assign(unit Unit, options *Options, library *library) {
 	w.unit, w.options, w.library, w.translate = unit, options, library, unit.NewTranslator()
 	w.context.Settings, w.context.Library, w.shelf.w = options.Settings, nil, w
 	w.legalizer.Configure(options.Settings)
+	w.context.Frugal = options.Platform.Arch == abi.ARM64 && isModular(w) && opt.FrugalKnob.On(options.Settings)
 	w.context.Vectors = ssa.VectorUnit{}
 	if target, ok := w.target.(codegen.Vectorizing); ok && w.legalizer.Lacks()&legalize.Vectors == 0 {
 		w.context.Vectors = target.Vectors()
@@ -189,6 +190,7 @@ func (w *worker) allocateLocally() error {
 
 func (w *worker) emitCode() (err error) {
 	w.emitter.Record, w.emitter.Optimize, w.emitter.Merges = &w.record, w.options.Level == O2, w.selector.Merges
+	w.emitter.Frugal = w.context.IsFrugal()
 	w.code, err = w.emitter.Emit(&w.ir, &w.machine, w.target, w.options.Settings)
 	if w.debug = nil; err == nil && w.ir.Debug != nil {
 		w.debug = codegen.Describe(&w.selector, &w.emitter)

@@ -102,6 +102,7 @@ type cloner struct {
 	ratio, limit int
 	aliases      *analysis.Aliases
 	knowsAliases bool
+	frugal       bool
 	induction    *analysis.Induction
 	guards       guardWriter
 
@@ -129,7 +130,7 @@ func (c *cloner) start(context *Context) bool {
 	if !c.loopEditor.start(f) {
 		return false
 	}
-	c.ratio, c.limit = cloneRatio.Value(context.Settings), cloneLimit.Value(context.Settings)
+	c.ratio, c.limit, c.frugal = cloneRatio.Value(context.Settings), cloneLimit.Value(context.Settings), context.IsFrugal()
 	c.plans, c.savings, c.knowsAliases = c.plans[:0], c.savings[:0], false
 	c.guards.f, c.guards.prover, c.guards.induction, c.guards.code = f, &context.prover, c.induction, c.guards.code[:0]
 	context.prover.Start(f)
@@ -173,6 +174,10 @@ func (c *cloner) isWorthIt(plan clonePlan) bool {
 	switch {
 	case plan.tests == 0:
 		explain("changed", ": all guards are sure to hold")
+	case c.frugal && plan.checks == 0:
+		explain("did not clone", ": frugal code keeps its loads")
+		c.record.Count(clonesRejected)
+		return false
 	case cost > c.limit && affordable >= float64(c.limit):
 		explain("did not clone", ": more than clone-loops.size-limit")
 		return false

@@ -21,6 +21,7 @@ type guardWriter struct {
 	exit       analysis.Relation // under which the loop goes on; its X is NoValue if the loop is not counted
 	last       ssa.Value         // an i64 that no iteration's number exceeds, once it is needed
 	extensions []ssa.Value       // in the loop, whose operands are yet to be kept from wrapping
+	firstOwn   ssa.Value         // those before it are not the guards' own
 	hopeless   bool              // some test always fails
 }
 
@@ -38,6 +39,7 @@ type course struct {
 
 func (g *guardWriter) begin(entry ssa.Edge) {
 	g.entry, g.exit, g.last, g.extensions, g.hopeless = entry, analysis.Relation{}, ssa.NoValue, g.extensions[:0], false
+	g.firstOwn = ssa.Value(len(g.f.Insts))
 }
 
 // end adds the tests that others have taken for granted.
@@ -107,11 +109,31 @@ func (g *guardWriter) lastIteration() ssa.Value {
 		if left, isConstant := g.f.IntConst(room); isConstant && left < overshoot && overshoot < way.stride && isPowerOfTwo(way.stride) {
 			needed = g.with(ssa.OpAnd, g.binary(ssa.OpSub, g.f.Const(t, 0), distance), overshoot) // just how far
 		}
-		g.require(ssa.UGe, room, needed)
+		if !g.exitCannotWrap() {
+			g.require(ssa.UGe, room, needed)
+		}
 		distance = g.with(ssa.OpAdd, distance, overshoot)
 	}
 	g.last = g.widened(g.with(ssa.OpUDiv, distance, way.stride))
 	return g.last
+}
+
+// exitCannotWrap reports whether the exit tests the next value of a counter that promises not to wrap.
+func (g *guardWriter) exitCannotWrap() bool {
+	return g.exit.Cond.IsSigned() && g.f.Inst(g.exit.X).Flags&ssa.FlagNoSignedWrap != 0 &&
+		slices.ContainsFunc(g.induction.Counters, func(c analysis.Counter) bool { return c.Next == g.exit.X })
+}
+
+// iterations returns one more than lastIteration, if that takes no more instructions. All the values of a type count as 0.
+func (g *guardWriter) iterations() (count ssa.Value, ok bool) {
+	last := g.lastIteration()
+	if in := g.f.Inst(last); in.Op == ssa.OpZExt {
+		last = in.Args[0]
+	}
+	if last < g.firstOwn || g.f.Inst(last).Op != ssa.OpAdd || g.f.Inst(g.f.Inst(last).Args[1]).Op != ssa.OpConst {
+		return ssa.NoValue, false
+	}
+	return g.widened(g.with(ssa.OpAdd, last, 1)), true
 }
 
 // distance returns how far it is from one value to another, as an unsigned number.
@@ -262,10 +284,15 @@ func (g *guardWriter) with(op ssa.Op, x ssa.Value, c uint64) ssa.Value {
 
 func (g *guardWriter) binary(op ssa.Op, x, y ssa.Value) ssa.Value {
 	in := operation(op, g.f.Type(x), x, y)
+	variable, addend := splitConstant(g.f, x)
 	switch c, isConstant := g.f.IntConst(y); {
+	case op == ssa.OpSub && isConstant:
+		return g.with(ssa.OpAdd, x, -c)
+	case op == ssa.OpAdd && isConstant && x >= g.firstOwn && variable != x && variable != ssa.NoValue:
+		return g.with(ssa.OpAdd, variable, c+uint64(addend))
 	case op == ssa.OpSub && x == y, op == ssa.OpURem && c == 1:
 		return g.f.Const(in.Type, 0)
-	case op == ssa.OpUDiv && c == 1, op == ssa.OpMul && isConstant && c == 1, (op == ssa.OpAdd || op == ssa.OpSub) && isConstant && c == 0:
+	case op == ssa.OpUDiv && c == 1, op == ssa.OpMul && isConstant && c == 1, op == ssa.OpAdd && isConstant && c == 0:
 		return x
 	case op == ssa.OpUDiv && isPowerOfTwo(c):
 		return g.with(ssa.OpLShr, x, log2(c))

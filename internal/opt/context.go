@@ -23,7 +23,9 @@ type Context struct {
 	Addressing Addressing
 	// CheapCalls says that most values stay in registers across a call, so that inlining gains little outside loops.
 	CheapCalls bool
-	Vectors    ssa.VectorUnit
+	// Frugal says that code should be small as well as fast.
+	Frugal  bool
+	Vectors ssa.VectorUnit
 
 	leftovers
 

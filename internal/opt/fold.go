@@ -118,11 +118,12 @@ func (p *folder) foldBlock(b ssa.Block) {
 	case isHeader:
 		p.foldParams(b)
 		p.headers = append(p.headers, b)
+		p.assumeEntry(b)
 		p.memory.forget()
 	default:
 		p.foldParams(b)
 		p.inferParams(b)
-		p.assumeEdge(b)
+		p.assumeEntry(b)
 		p.memory.merge(f, b, p.dominators.Idom(b))
 	}
 	for _, v := range insts {

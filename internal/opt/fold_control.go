@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"github.com/honejit/hone/internal/analysis"
 	"github.com/honejit/hone/internal/ssa"
 	"github.com/honejit/hone/internal/tuning"
 )
@@ -24,14 +25,17 @@ func (p *folder) assume(v ssa.Value, nonzero bool) {
 	p.outcomes[v] = outcome{p.block, true, nonzero}
 }
 
-// assumeEdge learns the condition of the branch that is the only way into b, if there is one.
-func (p *folder) assumeEdge(b ssa.Block) {
+// assumeEntry learns the condition of the branch that is the only way into b, or into the loop that b heads, if there is one.
+func (p *folder) assumeEntry(b ssa.Block) {
 	f := p.f
-	preds := f.Block(b).Preds
-	from := f.Edge(preds[0]).From
-	if branch := f.Inst(f.Terminator(from)); len(preds) == 1 && branch.Op == ssa.OpBranch {
-		p.assume(branch.Args[0], f.Block(from).Succs[0] == preds[0])
-		p.assumeInterval(preds[0])
+	e, ok := analysis.OnlyEntry(f, p.dominators, b)
+	if !ok {
+		return
+	}
+	from := f.Edge(e).From
+	if branch := f.Inst(f.Terminator(from)); branch.Op == ssa.OpBranch {
+		p.assume(branch.Args[0], f.Block(from).Succs[0] == e)
+		p.assumeInterval(e)
 	}
 }
 

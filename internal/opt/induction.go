@@ -96,6 +96,7 @@ type addressReducer struct {
 	loop     analysis.Loop
 	latch    ssa.Block // NoBlock if the loop may have no pointers
 	bases    []base
+	sums     []base // of their first terms
 	pointers []pointer
 	indexes  []scaledCounter // that the current block has computed
 }
@@ -120,7 +121,7 @@ type scaledCounter struct {
 
 func (r *addressReducer) reduceLoop(loop analysis.Loop) {
 	f := r.f
-	r.loop, r.latch, r.bases, r.pointers = loop, r.onlyLatch(loop), r.bases[:0], r.pointers[:0]
+	r.loop, r.latch, r.bases, r.sums, r.pointers = loop, r.onlyLatch(loop), r.bases[:0], r.sums[:0], r.pointers[:0]
 	if r.MakesCalls(loop) {
 		r.latch = ssa.NoBlock
 	}
@@ -198,11 +199,23 @@ func (r *addressReducer) baseFor(a *affine) ssa.Value {
 	if len(r.bases) == maxLoopBases {
 		return ssa.NoValue
 	}
-	sum := r.f.Const(ssa.I64, 0)
-	for _, t := range a.invariants[:a.count] {
-		sum = r.inFront(r.loop, ssa.OpAdd, sum, r.timesInFront(r.extended(ssa.OpSExt, t.value, r.loop), t.scale))
-	}
+	sum := r.sumOf(a.invariants, a.count)
 	r.bases = append(r.bases, base{a.invariants, sum})
+	return sum
+}
+
+// sumOf returns the sum of the first few terms. Bases that begin alike share that much.
+func (r *addressReducer) sumOf(terms [maxAddressTerms]term, count int) ssa.Value {
+	if count == 0 {
+		return r.f.Const(ssa.I64, 0)
+	}
+	clear(terms[count:])
+	if i := slices.IndexFunc(r.sums, func(b base) bool { return b.invariants == terms }); i >= 0 {
+		return r.sums[i].value
+	}
+	rest, last := r.sumOf(terms, count-1), terms[count-1]
+	sum := r.inFront(r.loop, ssa.OpAdd, rest, r.timesInFront(r.extended(ssa.OpSExt, last.value, r.loop), last.scale))
+	r.sums = append(r.sums, base{terms, sum})
 	return sum
 }
 

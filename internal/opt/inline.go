@@ -264,6 +264,8 @@ func (p *inliner) allowance(call ssa.Value) (limit int, reason string) {
 	summary := p.Library.Summary(f.Inst(call).Symbol())
 	if summary.GuessedSize > 0 {
 		hot = guessedHotLimit.Value(p.Settings)
+	} else if p.IsFrugal() {
+		hot = min(hot, frugalHotLimit.Value(p.Settings))
 	}
 	traits, calls := summary.Traits, f.Entries*block.Weight // by the profile, if there is one
 	switch {

@@ -77,6 +77,8 @@ type unroller struct {
 	budget int // instructions that may yet be copied
 	plans  []unrollPlan
 	edges  []ssa.Edge
+
+	knowsAliases bool
 }
 
 type unrollPlan struct {
@@ -85,7 +87,7 @@ type unrollPlan struct {
 }
 
 func (u *unroller) choose(c *Context) {
-	u.plans = u.plans[:0]
+	u.plans, u.knowsAliases = u.plans[:0], false
 	u.trial.start(u.loopEditor)
 	for loop := analysis.Loop(1); int(loop) < len(u.Data); loop++ {
 		if !u.isInnermost(loop) || u.f.Block(u.Data[loop].Header).Cold {
@@ -103,6 +105,8 @@ func (u *unroller) isWorthIt(c *Context, loop analysis.Loop, result trialResult)
 	case result.trips == 1:
 	case result.work > u.budget:
 		obstacle = "the function has reached " + unrollGrowth.Name
+	case c.IsFrugal() && result.size > u.sizeOf(loop)+frugalUnrolling.Value(c.Settings) && !u.freesArray(c, result):
+		obstacle = "more than " + frugalUnrolling.Name
 	case result.indexesArray:
 	case result.size > unrollLimit.Value(c.Settings):
 		obstacle = "more than " + unrollLimit.Name
@@ -119,6 +123,19 @@ func (u *unroller) isWorthIt(c *Context, loop analysis.Loop, result trialResult)
 		c.Record.Decide("did not unroll the loop at position %d, whose %d rounds leave %d of %d instructions: %s", pos, result.trips, result.size, result.work, obstacle)
 	}
 	return obstacle == ""
+}
+
+// freesArray reports whether a loop indexes a local array whose address goes nowhere else.
+func (u *unroller) freesArray(c *Context, result trialResult) bool {
+	if result.local == nil {
+		return false
+	}
+	if !u.knowsAliases {
+		c.aliases.Find(u.f)
+		u.knowsAliases = true
+	}
+	_, isPublic := c.aliases.Reach(result.local)
+	return !isPublic
 }
 
 // unroll puts copies in front of a loop, which then serves for the last iteration.

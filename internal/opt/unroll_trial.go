@@ -28,6 +28,7 @@ type trialResult struct {
 	trips        int // runs of the header
 	work, size   int // instructions met, and those of them that would not fold
 	indexesArray bool
+	local        *ssa.Inst // an access to the array, if it is in the frame
 }
 
 // guess is what an iteration knows of a value.
@@ -186,7 +187,7 @@ func (t *loopTrial) runAccess(in *ssa.Inst, base, index guess) (g guess, size in
 		t.indexesArray = true
 		return guess{kind: tabled}, 0
 	case object.Op == ssa.OpSlotAddr && int(t.f.Slots[object.Imm].Size) <= maxTrips*in.Part.Size():
-		t.indexesArray = true
+		t.indexesArray, t.local = true, in
 	}
 	return g, 1
 }

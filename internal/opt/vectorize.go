@@ -64,7 +64,9 @@ type vectorizer struct {
 	*loopEditor
 	record                *tuning.Record
 	unit                  ssa.VectorUnit
+	modes                 Addressing
 	limit, speedup, share int
+	payback               int // the iterations in which vectors must make up for their size, or 0
 	blocks                int // that the function had
 	induction             *analysis.Induction
 	aliases               *analysis.Aliases
@@ -115,9 +117,12 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 	}
 	v.limit, v.speedup, v.surveyed = vectorSizeLimit.Value(c.Settings), vectorSpeedup.Value(c.Settings), false
 	v.share, v.blocks, v.outlivers.known = vectorShare.Value(c.Settings), len(v.Order), false
+	if v.modes, v.payback = c.Addressing, 0; c.IsFrugal() {
+		v.payback = frugalPayback.Value(c.Settings)
+	}
 	v.guards.f, v.guards.prover, v.guards.induction = v.f, &c.prover, v.induction
 	c.prover.Start(v.f)
-	divides := false
+	needsFolding := false
 	for v.loop = 1; int(v.loop) < len(v.Data); v.loop++ {
 		header := v.Data[v.loop].Header
 		if !v.isInnermost(v.loop) || v.f.Block(header).Cold || !isChosen(header) {
@@ -129,7 +134,7 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 		}
 		if reason == "" {
 			v.write()
-			divides = divides || slices.ContainsFunc(v.guards.code, func(s guardStep) bool { return v.f.Inst(s.value).Op == ssa.OpUDiv })
+			needsFolding = needsFolding || v.endsEvenly() || slices.ContainsFunc(v.guards.code, func(s guardStep) bool { return v.f.Inst(s.value).Op == ssa.OpUDiv })
 			continue
 		}
 		v.record.Count(loopsLeftScalar)
@@ -137,7 +142,7 @@ func (v *vectorizer) run(c *Context, isChosen func(header ssa.Block) bool) {
 			v.record.Decide("did not vectorize the loop at position %d: %s", v.pos(), reason)
 		}
 	}
-	if v.outlivers.finish(v.f, &v.Loops); divides { // all else is written as folding would leave it
+	if v.outlivers.finish(v.f, &v.Loops); needsFolding { // all else is written as folding would leave it
 		c.unfolded = true
 		TidyUp(c)
 	}
@@ -168,10 +173,22 @@ func (v *vectorizer) plan() {
 		l.Refuse(tooShort)
 	}
 	v.guard(least)
+	if v.payback > 0 && !v.paysBack(scalarCost, vectorCost) {
+		l.Refuse("its vectors would not make up for their size within frugal.vector-payback")
+	}
 	if v.record.Explaining {
 		v.record.Decide("vectorized the loop at position %d: %d instructions on %d bits do %d iterations of %d, behind %d guards",
 			v.pos(), vectorCost, first.vector.Bits(), first.iterations, scalarCost, len(l.Guards))
 	}
+}
+
+// paysBack reports whether vectors soon save as many instructions as they add, beyond the few that enter and leave any such loop.
+func (v *vectorizer) paysBack(scalarCost, roundCost int) bool {
+	const perGuard, perReduction, perRamp, watching, undoing = 3, 3, 6, 3, 4
+	l, iterations := &v.lanes, int(v.stages[0].iterations)
+	roundCost += watching * len(l.Watched)
+	added := roundCost + perGuard*len(l.Guards) + perReduction*len(l.Reductions) + perRamp*len(l.Ramps) + undoing*len(l.Watched)
+	return added*iterations <= v.payback*(scalarCost*iterations-roundCost)
 }
 
 // chooseStages returns the instructions in a round of the first.
@@ -217,15 +234,30 @@ func (v *vectorizer) guard(least int64) {
 	endsAtExit := v.exit == v.onlyLatch(v.loop) && l.Exits == lanes.None
 	v.isLast = endsAtExit && !l.ReadsPast && v.reader.readOutlivers(&v.outlivers)
 	kept := int64(boolBit(!v.isLast) + boolBit(!endsAtExit && l.ReadsPast)) // for the loop itself
+	tested, surplus := last, kept-1                                         // by which it exceeds the count
+	if all, ok := g.iterations(); ok {
+		tested, surplus = all, kept
+	}
 	steps := len(g.code)
-	g.require(ssa.UGe, last, v.f.Const(ssa.I64, uint64(least+kept-1)))
+	g.require(ssa.UGe, tested, v.f.Const(ssa.I64, uint64(least+surplus)))
 	if v.isLong = ssa.NoValue; len(g.code) > steps {
 		v.isLong = g.code[steps].value
 	}
-	g.requireAtMost(lanes.MaxIterations)
+	v.count = l.Binary(ssa.OpAdd, l.Outside(tested), l.Const(ssa.I64, -surplus))
+	if l.Guard(l.Binary(ssa.OpAdd, l.Outside(last), l.Const(ssa.I64, -kept)), v.stages[0].iterations, v.aliases); l.GuardsSpan {
+		g.requireAtMost(lanes.MaxIterations)
+	}
 	if g.end(); g.hopeless {
 		l.Refuse(tooShort)
 	}
-	v.count = l.Binary(ssa.OpAdd, l.Outside(last), l.Const(ssa.I64, 1-kept))
-	l.Guard(l.Binary(ssa.OpAdd, v.count, l.Const(ssa.I64, -1)), v.stages[0].iterations, v.aliases)
+	if v.endsEvenly() {
+		v.stages = v.stages[:1]
+	}
+}
+
+// endsEvenly reports whether the first stage is known to leave no iteration that vectors may do.
+func (v *vectorizer) endsEvenly() bool {
+	l := &v.lanes
+	count := l.Expr(v.count)
+	return count.Op == ssa.OpConst && count.Imm%uint64(v.stages[0].iterations) == 0 && l.Exits == lanes.None && len(l.Watched) == 0
 }

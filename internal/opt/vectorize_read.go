@@ -135,9 +135,9 @@ func (r *loopReader) readBlock(b ssa.Block) {
 		case in.Op == ssa.OpPoll:
 			r.polls = true
 		case in.Op == ssa.OpStore:
-			l.Store(&in, e.Args[0], e.Args[1], e.Args[2], cond)
+			l.Store(&in, r.address(in.Args[0]), r.address(in.Args[1]), e.Args[2], cond)
 		case e.IsLoad():
-			r.nodes[v] = l.Load(&in, e.Args[0], e.Args[1], cond != l.Always())
+			r.nodes[v] = l.Load(&in, r.address(in.Args[0]), r.address(in.Args[1]), cond != l.Always())
 		case in.Op == ssa.OpToSigned, in.Op == ssa.OpToUnsigned:
 			if in.MayTrap() && !l.KeepsInRange(cond, e) {
 				l.Refuse("a conversion may trap")

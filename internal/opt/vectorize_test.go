@@ -14,7 +14,7 @@ import (
 func TestRandomKernels(t *testing.T) {
 	eager := []string{"vectorize-loops.min-speedup=0", "vectorize-loops.min-percent=0"}
 	contexts := []*opt.Context{newContext(t, eager...), newContext(t, eager...), newContext(t)}
-	contexts[1].Vectors.Widest = ssa.V128
+	contexts[1].Vectors.Widest, contexts[1].Addressing = ssa.V128, opt.IndexOrOffset
 	first, count, traps := testenv.Count(t, "HONE_FIRST_SEED", 0), testenv.Count(t, "HONE_RANDOM_PROGRAMS", 300), 0
 	for seed := first; seed < first+count; seed++ {
 		program := irgen.New(uint64(seed), irgen.Options{Kernels: true, Faults: true, NoFloats: seed%2 == 0})

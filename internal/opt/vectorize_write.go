@@ -32,9 +32,7 @@ func (v *vectorizer) write() {
 	scalar := v.blockLike(f.Edge(entry).Args)
 	w.starts = append(w.starts[:0], f.Edge(entry).Args...)
 	w.jump(scalar, v.Data[v.loop].Header, f.Block(scalar).Params)
-	w.enter(v.blockLike(nil))
-	f.Detour(entry, w.block)
-	f.Edge(entry).Args = f.Edge(entry).Args[:0]
+	w.enterGuards(entry)
 
 	w.writeGuards(scalar)
 	w.firstState()
@@ -51,6 +49,21 @@ func (v *vectorizer) write() {
 
 	if v.record.Count([...]*tuning.Metric{loopsVectorized, loopsWidened}[boolBit(l.Widening)]); l.Rerolled > 1 {
 		v.record.Count(loopsRerolled)
+	}
+}
+
+// enterGuards leads the way into the loop to a new block. Counters that start as constants
+// become its parameters, so that they are set once, rather than on each way past the vector loops.
+func (w *roundWriter) enterGuards(entry ssa.Edge) {
+	f := w.f
+	w.enter(w.blockLike(nil))
+	f.Detour(entry, w.block)
+	edge := f.Edge(entry)
+	edge.Args = edge.Args[:0]
+	for i, start := range w.starts {
+		if f.Inst(start).Op == ssa.OpConst {
+			edge.Args, w.starts[i] = append(edge.Args, start), f.AddParam(w.block, f.Type(start))
+		}
 	}
 }
 
@@ -152,14 +165,16 @@ func (w *roundWriter) writeStage(s stage, next, finish ssa.Block) {
 	w.leaveStage(w.state[:carried], next)
 }
 
-// isScale reports whether an address can have a counter times step for nothing, on some CPUs.
-func isScale(step int64) bool { return 0 < step && step <= 8 && isPowerOfTwo(uint64(step)) }
+// isScale reports whether the address of a vector can have a counter times step for nothing.
+func (v *vectorizer) isScale(step int64) bool {
+	return v.modes.fits(&affine{motion: motion{scale: step}}, ssa.V128.Size())
+}
 
 // addOffsets adds to the state how far the streams have moved, for each step that is no scale.
 func (w *roundWriter) addOffsets() {
 	w.steps = w.steps[:0]
 	for _, s := range w.lanes.Streams {
-		if s.Step != 0 && !isScale(s.Step) && !slices.Contains(w.steps, s.Step) {
+		if s.Step != 0 && !w.isScale(s.Step) && !slices.Contains(w.steps, s.Step) {
 			w.steps, w.state = append(w.steps, s.Step), append(w.state, w.emit(scaling(w.f, w.state[0], s.Step)))
 		}
 	}
@@ -268,6 +283,9 @@ func (w *roundWriter) undoIfChanged(finish ssa.Block) {
 // writeFinish hands the rest to the loop, or goes around it if nothing is left.
 func (w *roundWriter) writeFinish(scalar ssa.Block) {
 	f, l, done := w.f, &w.lanes, w.state[0]
+	if w.endsEvenly() {
+		done = w.invariant(w.count)
+	}
 	w.beginStage(ssa.V128)
 	w.enter(w.block)
 	w.beginChunks(0)

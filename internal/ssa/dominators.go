@@ -54,6 +54,9 @@ func (f *Func) Dominators() *Dominators {
 	return d
 }
 
+// Knows reports whether b was there when the tree was found.
+func (d *Dominators) Knows(b Block) bool { return int(b) < len(d.blocks) }
+
 // Reachable reports whether a path leads from the entry to b.
 func (d *Dominators) Reachable(b Block) bool { return d.blocks[b].foundEnd != 0 }
 

@@ -38,7 +38,7 @@ func (w *writer) function(symbol *object.Symbol) {
 	w.verbatim(w.leave)
 	for i, datum := range symbol.Func.Listing.Data {
 		if i == 0 {
-			w.directive(".balign 16")
+			w.directive(".balign %d", symbol.Func.Listing.DataAlign)
 		}
 		w.label(nameOf(datum.Label))
 		w.bytes(datum.Bytes)

@@ -67,6 +67,7 @@ func (l *Loop) place(s *Stream, last Node) {
 		s.Start = l.with(ssa.OpAdd, s.base, s.Low)
 		return
 	}
+	l.GuardsSpan = true
 	first := l.convert(s.extend, ssa.I64, l.with(ssa.OpAdd, s.index, s.constants.low))
 	s.Start = l.sum(s.base, l.with(ssa.OpAdd, l.scaled(first, s.scale), s.Low-s.scale*s.constants.low), 1)
 	bounds, highest := unsignedRange(ssa.I32), first
@@ -143,8 +144,16 @@ func (l *Loop) keepDistance(stream, other int, round int64) {
 	l.conflicts(stream, other, round, func(distances interval) { hull = hull.union(distances) })
 	l.conflicts(other, stream, round, func(distances interval) { hull = hull.union(interval{-distances.high, -distances.low}) })
 	if hull.low <= hull.high {
-		distance := l.with(ssa.OpAdd, l.distance(s, t), s.Low-t.Low-hull.low)
-		l.require(ssa.UGt, distance, l.Const(ssa.I64, hull.high-hull.low))
+		l.requireOutside(l.with(ssa.OpAdd, l.distance(s, t), s.Low-t.Low), hull)
+	}
+}
+
+// requireOutside keeps an i64 out of an interval. One that ends just below zero takes no addition.
+func (l *Loop) requireOutside(n Node, r interval) {
+	if variable, constant := l.split(n); r.high-constant == -1 {
+		l.require(ssa.ULt, variable, l.Const(ssa.I64, r.low-constant))
+	} else {
+		l.require(ssa.UGt, l.with(ssa.OpAdd, n, -r.low), l.Const(ssa.I64, r.high-r.low))
 	}
 }
 
@@ -168,6 +177,7 @@ func (l *Loop) without(sum, term Node) Node {
 
 // keepApart requires that two streams have no byte in common in all the iterations.
 func (l *Loop) keepApart(s, t *Stream, last Node) {
+	l.GuardsSpan = true
 	// The distance of their starts must put the end of t below the start of s, or its start above the end.
 	below := l.At(l.Counter(l.Const(ssa.I64, t.high-t.Low-1), max(t.Step, 0)-min(s.Step, 0)), last)
 	both := l.At(l.Counter(l.Const(ssa.I64, t.high-t.Low+s.high-s.Low-1), abs(s.Step)+abs(t.Step)), last)

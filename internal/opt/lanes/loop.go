@@ -22,8 +22,9 @@ type Loop struct {
 	ReadsPast bool // it reads bytes that only the iteration after it shows to be there
 
 	// These are set by [Loop.Guard].
-	Guards  []Node // must all be nonzero
-	Watched []Node // invariant loads that a round may change, in which case it must be undone
+	Guards     []Node // must all be nonzero
+	Watched    []Node // invariant loads that a round may change, in which case it must be undone
+	GuardsSpan bool   // some guard is about all the iterations, and holds only if they are at most [MaxIterations]
 
 	f        *ssa.Func
 	nodes    []node

@@ -199,6 +199,9 @@ func (r *Reduction) combined(l *Loop, x Node) Node {
 	} else if isExtreme(e.Op) {
 		e.Op, e.Args = ssa.OpSelect, [3]Node{l.Compare(extremeRelations[e.Op-ssa.OpVMinS], x, r.start), x, r.start}
 	}
+	if e.Op == ssa.OpAdd && l.isConst(r.start, 0) {
+		return x
+	}
 	return l.intern(e)
 }
 

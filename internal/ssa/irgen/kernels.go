@@ -25,6 +25,7 @@ type kernel struct {
 	kept       []ssa.Var // what the first array had one element back, and two
 	style      accessStyle
 	hasVectors bool
+	promises   bool // that its indexes do not wrap, as in C
 	exit       ssa.Block
 	element    ssa.Value // the i32 number of the current copy of the body
 }
@@ -50,6 +51,7 @@ func (g *generator) kernelLoop() {
 	}
 	k := &kernel{generator: g, base: g.with(ssa.OpAdd, g.memory, kernelStart), style: oneOf(g.dice, likeWasm, likeWasm, likeC, likeC, likeChecked)}
 	k.hasVectors = g.has(ssa.V128) && g.oneIn(4)
+	k.promises = k.style == likeC && !g.oneIn(3)
 	copies := oneOf(g.dice, 1, 1, 1, 2, 2, 3, 4, 8)
 	most := k.addArrays()/copies - 1
 	for _, t := range k.types() {
@@ -64,7 +66,11 @@ func (g *generator) kernelLoop() {
 		k.sums = append(k.sums, sum)
 	}
 	k.addKept()
-	k.write(copies, g.below(ssa.I32, 1+max(most, 0)))
+	trips := g.below(ssa.I32, 1+max(most, 0))
+	if g.oneIn(6) {
+		trips = g.Const(ssa.I32, uint64(max(most, 0)&^oneOf(g.dice, 0, 3, 15, 31)))
+	}
+	k.write(copies, trips)
 	for _, sum := range k.sums {
 		g.observe(g.Get(sum))
 	}
@@ -140,11 +146,15 @@ func (k *kernel) write(copies int, trips ssa.Value) {
 	test()
 	k.SetBlock(body)
 	for i := range copies {
-		k.choices, k.element = newDice(seed, 0), k.with(ssa.OpAdd, k.Get(element), uint64(i))
+		k.choices, k.element = newDice(seed, 0), k.exactly(ssa.OpAdd, k.Get(element), uint64(i))
 		k.body()
 	}
-	k.Set(element, k.with(ssa.OpAdd, k.Get(element), uint64(copies)))
-	k.Set(counter, k.with(ssa.OpAdd, k.Get(counter), step))
+	k.Set(element, k.exactly(ssa.OpAdd, k.Get(element), uint64(copies)))
+	if origin == 0 {
+		k.Set(counter, k.exactly(ssa.OpAdd, k.Get(counter), step))
+	} else {
+		k.Set(counter, k.with(ssa.OpAdd, k.Get(counter), step))
+	}
 	test()
 	k.SetBlock(k.exit)
 	k.observe(k.Get(oneOf(k.dice, counter, element)))
@@ -211,10 +221,19 @@ func (k *kernel) valueType(part ssa.Type) ssa.Type {
 	return max(part, ssa.I32)
 }
 
+// exactly applies an operation with a constant, whose result is known to be small.
+func (k *kernel) exactly(op ssa.Op, x ssa.Value, c uint64) ssa.Value {
+	v := k.with(op, x, c)
+	if k.promises {
+		k.Func.Inst(v).Flags = ssa.FlagNoSignedWrap
+	}
+	return v
+}
+
 func (k *kernel) address(a array, element ssa.Value, field int) ssa.Address {
 	size := uint64(a.part.Size())
 	at := ssa.Address{Base: k.base, Region: kernelRegion}
-	index := k.with(ssa.OpAdd, k.with(ssa.OpMul, element, uint64(a.stride)), uint64(field))
+	index := k.exactly(ssa.OpAdd, k.exactly(ssa.OpMul, element, uint64(a.stride)), uint64(field))
 	if k.style == likeC {
 		if k.Func.Pointer == ssa.I64 {
 			index = k.Convert(ssa.OpSExt, ssa.I64, index)
