@@ -9,7 +9,7 @@ import (
 
 var (
 	// MergeKnob is what [Selector.Merges] and [Emitter.Merges] should be in optimized code.
-	MergeKnob   = tuning.NewSwitch("merge-accesses", true, "On arm64, make one instruction of two accesses, or of an access and the step of its pointer")
+	MergeKnob   = tuning.NewSwitch("merge-accesses", true, "On arm64, make one instruction of two accesses, of an access and the step of its pointer, or of a sum and its test")
 	mergeMetric = tuning.NewMetric("instructions_merged", "instructions that were folded into another by merge-accesses")
 )
 

@@ -175,7 +175,8 @@ func (s *Selector) addHoisted(front ssa.Block, vreg mach.VReg, symbol ssa.Value)
 	s.firstInto[front] = int32(len(s.hoisted) - 1)
 }
 
-func (s *Selector) symbolInReg(v ssa.Value) mach.VReg {
+// HoistedAddress returns a register with the address of a symbol or a slot. A small inner loop has a few of those set in front of it.
+func (s *Selector) HoistedAddress(v ssa.Value) mach.VReg {
 	front, loop := s.frontOfLoop(), s.loops.Of(s.block)
 	if front == ssa.NoBlock || int(v) >= len(s.of) {
 		return s.selectAddress(v)

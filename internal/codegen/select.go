@@ -325,7 +325,7 @@ func (s *Selector) Reg(v ssa.Value) mach.VReg {
 	case ssa.OpSlotAddr:
 		return s.selectAddress(v)
 	case ssa.OpSymbolAddr:
-		return s.symbolInReg(v)
+		return s.HoistedAddress(v)
 	}
 	s.values[v].needed = true
 	return mach.VReg(-v)

@@ -58,6 +58,7 @@ func TestSelection(t *testing.T) {
 		{"n: i64 = xor q, -1; r: i64 = select a, n, p" + result, "cmp w, #0; csinv x, x, x, eq"},
 		{"r: i64 = urem p, q" + result, "cbz x, L; udiv x, x, x; msub x, x, x, x"},
 		{"c: i32 = cmp ult, a, b; r: i64 = select c, 1, p" + result, "cmp w, w; csinc x, x, xzr, hs"},
+		{"c: i32 = cmp slt, p, 0; r: i64 = zext c" + result, "lsr x, x, #63"},
 		{"return 0xffff1234ffff5678", "movn x, #0xa987; movk x, #0x1234, lsl #32"},
 
 		{"c: i32 = cmp eq, q, 0" + trap, "cbz x, L"},

@@ -29,6 +29,7 @@ var (
 	}
 	integerClasses = []class{
 		{"cmp cmn tst", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags},
+		{"adds subs", 1, codegen.IntUnit, 1.0 / 3, codegen.SetsFlags},
 		{"ccmp", 1, codegen.IntUnit, 1.0 / 3, codegen.Inspects | codegen.SetsFlags | codegen.TestsFlags},
 		{"cs* adc sbc", 1, codegen.IntUnit, 1.0 / 3, codegen.TestsFlags},
 		{"movk", 1, codegen.IntUnit, 1.0 / 3, codegen.Updates},

@@ -16,7 +16,7 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 	switch {
 	case constant.IsAddress:
 		e.loadAddress(to, constant.Symbol)
-	case t.IsInt() && min(halfwordsSet(low), halfwordsSet(^low)) == 4 && !fitsLogical(low, ssa.I64):
+	case t.IsInt() && e.isLiteral(low):
 		e.refer(literalWord.of(ssa.I64), to, e.ConstLabel(loc))
 		e.held = heldAddress{} // the long form uses x16
 	case t.IsInt():
@@ -33,10 +33,21 @@ func (e *emitter) LoadConstant(to mach.Reg, loc mach.Loc) {
 	}
 }
 
+// isLiteral reports whether an integer is best loaded. That takes three words at first, and then one each time.
+func (e *emitter) isLiteral(value uint64) bool {
+	moves := min(halfwordsSet(value), halfwordsSet(^value))
+	return (moves == 4 || moves == 3 && e.Frugal) && !fitsLogical(value, ssa.I64)
+}
+
 // vectorImmediate returns the one instruction, if there is one, that makes a float or a vector from its low 64 bits.
 func vectorImmediate(t ssa.Type, low uint64) (inst, bool) {
 	if _, ok := armbase.SmallFloat(low, uint8(t.Size())); ok && t.IsFloat() {
 		return fmovImm.of(t).with(int64(low)), true
+	}
+	for _, lane := range [...]ssa.Type{ssa.F32, ssa.F64} {
+		if _, ok := armbase.SmallFloat(low&lane.Mask(), uint8(lane.Size())); ok && t.IsVector() && bits.RotateLeft64(low, int(lane.Bits())) == low {
+			return fmovLanes.of(lane).with(int64(low & lane.Mask())), true
+		}
 	}
 	if t == ssa.F32 {
 		low |= low << 32

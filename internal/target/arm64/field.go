@@ -205,7 +205,12 @@ var (
 			return fmt.Sprintf("#%.7f", armbase.FloatValue(uint64(in.Imm), in.Size))
 		},
 	}
-	laneByteImm = &field{Format: shiftedImmediate, Encode: func(in inst) uint32 {
+	laneFloatImm = &field{Format: floatImm.Format, Encode: func(in inst) uint32 {
+		imm8, _ := armbase.SmallFloat(uint64(in.Imm), in.Size)
+		return imm8>>5<<16 | imm8&31<<5
+	}}
+	fractionBits = immediate(func(in inst) uint32 { return uint32(64-in.Imm) << 10 })
+	laneByteImm  = &field{Format: shiftedImmediate, Encode: func(in inst) uint32 {
 		return uint32(in.Imm>>5<<16|in.Imm&31<<5) | uint32(in.Disp)/8<<13
 	}}
 	laneLeftCount  = immediate(func(in inst) uint32 { return uint32(in.width()+in.Imm) << 16 })

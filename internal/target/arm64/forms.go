@@ -31,11 +31,14 @@ const compares = codegen.Inspects | codegen.SetsFlags
 // alu is an operation's forms, by what its last operand is. Those it lacks are zero.
 type alu struct{ imm, shifted, extended opcode }
 
-// arithmetic adds the forms of an addition or subtraction. One without a result only sets the flags.
-func arithmetic(name string, bits uint32, hasResult bool) alu {
-	first, firstOrSP, effects := []*field{gpN}, []*field{gpOrSP.at(rn)}, compares
-	if hasResult {
-		first, firstOrSP, effects = []*field{gpD, gpN}, []*field{gpOrSP.at(rd), gpOrSP.at(rn)}, 0
+// arithmetic adds the forms of an addition or subtraction. One that sets the flags cannot write SP.
+func arithmetic(name string, bits uint32, effects codegen.Effects) alu {
+	first, firstOrSP := []*field{gpD, gpN}, []*field{gpOrSP.at(rd), gpOrSP.at(rn)}
+	if effects&codegen.SetsFlags != 0 {
+		firstOrSP[0] = gpD
+	}
+	if effects == compares {
+		first, firstOrSP = first[1:], firstOrSP[1:]
 	}
 	return alu{
 		row(name, bits|0x11000000, wOrX.of(append(firstOrSP, arithmeticImm)...)).having(effects),
@@ -78,14 +81,15 @@ func multiplierForms(mul, add, sub string, bits uint32, l layout, last *field) m
 }
 
 var (
-	add, sub = arithmetic("add", 0, true), arithmetic("sub", 0x40000000, true)
-	cmn, cmp = arithmetic("cmn", 0x2000001F, false), arithmetic("cmp", 0x6000001F, false)
-	and      = logical("and", "bic", 0)
-	orr      = logical("orr", "orn", 0x20000000)
-	eor      = logical("eor", "eon", 0x40000000)
-	tst      = alu{imm: row("tst", 0x7200001F, wOrX.of(gpN, logicalImm)).having(compares), shifted: row("tst", 0x6A00001F, wOrX.of(gpN, shiftedRm)).having(compares)}
-	neg      = row("neg", 0x4B0003E0, wOrX.of(gpD, shiftedRm))
-	mvn      = row("mvn", 0x2A2003E0, wOrX.of(gpD, shiftedRm))
+	add, sub   = arithmetic("add", 0, 0), arithmetic("sub", 0x40000000, 0)
+	adds, subs = arithmetic("adds", 0x20000000, codegen.SetsFlags), arithmetic("subs", 0x60000000, codegen.SetsFlags)
+	cmn, cmp   = arithmetic("cmn", 0x2000001F, compares), arithmetic("cmp", 0x6000001F, compares)
+	and        = logical("and", "bic", 0)
+	orr        = logical("orr", "orn", 0x20000000)
+	eor        = logical("eor", "eon", 0x40000000)
+	tst        = alu{imm: row("tst", 0x7200001F, wOrX.of(gpN, logicalImm)).having(compares), shifted: row("tst", 0x6A00001F, wOrX.of(gpN, shiftedRm)).having(compares)}
+	neg        = row("neg", 0x4B0003E0, wOrX.of(gpD, shiftedRm))
+	mvn        = row("mvn", 0x2A2003E0, wOrX.of(gpD, shiftedRm))
 
 	mov       = row("mov", 0x2A0003E0, wOrX.of(gpD, gpM))
 	movFromSP = row("mov", 0x910003E0, unsized.of(base.at(rd), fixedText("sp")))

@@ -95,5 +95,5 @@ var (
 	stlxr = ordered("stlxr", 0x0800FC00, gp32.at(rm), gpD, closedBase)
 
 	dmb  = row("dmb", 0xD5033BBF, unsized.of(fixedText("ish"))).having(fences)
-	prfm = row("prfm", 0xF9800000, unsized.of(fixedText("pldl1keep"), closedBase))
+	prfm = row("prfm", 0xF9800000, anySize.of(fixedText("pldl1keep"), openBase, scaledOffset).only(wordSize))
 )

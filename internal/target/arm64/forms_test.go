@@ -100,9 +100,11 @@ func allSmallFloats(t ssa.Type) (floats []int64) {
 
 var floatTypes = [...]ssa.Type{4: ssa.F32, 8: ssa.F64}
 
+func smallFloats(in inst) []inst { return each(allSmallFloats(floatTypes[in.Size]), in.with) }
+
 var samplers = map[*field]sampler{
 	shiftedRm: func(in inst) []inst {
-		if slices.Contains([]string{"add", "sub", "cmp", "cmn", "neg"}, in.form().name) {
+		if slices.Contains([]string{"add", "sub", "adds", "subs", "cmp", "cmn", "neg"}, in.form().name) {
 			return modifiers(in, between(0, in.width()-1), lsl, lsr, asr)
 		}
 		return modifiers(in, between(1, in.width()-1), lsl, lsr, asr, ror)
@@ -119,8 +121,9 @@ var samplers = map[*field]sampler{
 	logicalImm:    func(in inst) []inst { return each(allMasks(in.width()), in.with) },
 	halfwordImm:   shiftedBy(16, 0, 0x1234, 0xFFFF),
 	laneByteImm:   shiftedBy(8, 1, 0x5A, 0xFF),
-	floatImm:      func(in inst) []inst { return each(allSmallFloats(floatTypes[in.Size]), in.with) },
-	bitRange:      bitRanges, targetRange: bitRanges,
+	floatImm:      smallFloats, laneFloatImm: smallFloats,
+	fractionBits: exactly(1, 17, maxFractionBits),
+	bitRange:     bitRanges, targetRange: bitRanges,
 	leftCount: counts(0, -1), rightCount: counts(0, -1), rotateCount: counts(0, -1), bitNumber: counts(0, -1),
 	laneLeftCount: counts(0, -1), laneRightCount: counts(1, 0),
 	whenCond: conditions, unlessCond: conditions,

@@ -56,6 +56,16 @@ func toInteger(name string, bits, vectorBits uint32) conversion {
 	}
 }
 
+// maxFractionBits is what a conversion to either kind of integer can have.
+const maxFractionBits = 32
+
+func toFixedPoint(name string, bits uint32) conversion {
+	return conversion{
+		narrow: row(name, bits, floatSizes.of(gp32.at(rd), scalarN, fractionBits)),
+		wide:   row(name, bits|1<<31, floatSizes.of(gp64.at(rd), scalarN, fractionBits)),
+	}
+}
+
 var (
 	fadd   = floatBinary("fadd", 0x1E202800, 0x4E20D400)
 	fsub   = floatBinary("fsub", 0x1E203800, 0x4EA0D400)
@@ -71,10 +81,13 @@ var (
 	frintm = floatUnary("frintm", 0x1E254000, 0x4E219800)
 	frintz = floatUnary("frintz", 0x1E25C000, 0x4EA19800)
 
-	scvtf       = fromInteger("scvtf", 0x1E220000, 0x4E21D800)
-	ucvtf       = fromInteger("ucvtf", 0x1E230000, 0x6E21D800)
-	fcvtzs      = toInteger("fcvtzs", 0x1E380000, 0x4EA1B800)
-	fcvtzu      = toInteger("fcvtzu", 0x1E390000, 0x6EA1B800)
+	scvtf  = fromInteger("scvtf", 0x1E220000, 0x4E21D800)
+	ucvtf  = fromInteger("ucvtf", 0x1E230000, 0x6E21D800)
+	fcvtzs = toInteger("fcvtzs", 0x1E380000, 0x4EA1B800)
+	fcvtzu = toInteger("fcvtzu", 0x1E390000, 0x6EA1B800)
+	// These multiply by 2^Imm first.
+	fcvtzsFixed, fcvtzuFixed = toFixedPoint("fcvtzs", 0x1E180000), toFixedPoint("fcvtzu", 0x1E190000)
+
 	fcvtPromote = row("fcvt", 0x1E22C000, unsized.of(double.at(rd), single.at(rn)))
 	fcvtDemote  = row("fcvt", 0x1E624000, unsized.of(single.at(rd), double.at(rn)))
 	fcvtl       = row("fcvtl", 0x0E617800, unsized.of(spelled("v", ".2d").at(rd), spelled("v", ".2s").at(rn)))
@@ -119,7 +132,8 @@ var (
 	vmov = row("mov", 0x4EA01C00, unsized.of(bytesD, bytewise.at(rnm)))
 	movi = row("movi", 0x4F000400, (&sizes{subWords, [9]uint32{0xE << 12, 0x8 << 12}}).of(wholeD, laneByteImm))
 	// CPUs recognize this way to clear a register.
-	moviZero = row("movi", 0x6F00E400, unsized.of(spelled("v", ".2d").at(rd), fixedText("#0")))
+	fmovLanes = row("fmov", 0x4F00F400, (&sizes{4 | 8, [9]uint32{3: 1 << 29}}).of(wholeD, laneFloatImm))
+	moviZero  = row("movi", 0x6F00E400, unsized.of(spelled("v", ".2d").at(rd), fixedText("#0")))
 
 	vand = row("and", 0x4E201C00, threeBytewise)
 	vbic = row("bic", 0x4E601C00, threeBytewise)

@@ -26,7 +26,7 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 	case ssa.Fence:
 		s.emit(dmb.plain())
 	case ssa.Prefetch:
-		s.emit(prfm.plain(), s.Reg(args[0]))
+		s.prefetch(args[0])
 	case ssa.StackAllocate:
 		return s.define(ssa.I64, allocate.plain().with(s.AllocationAlign()), s.Reg(args[0]))
 	case ssa.StackSave:
@@ -49,6 +49,14 @@ func (s *selector) intrinsic(in ssa.Inst) mach.VReg {
 		s.Fail("arm64 has no %v", which)
 	}
 	return mach.NoVReg
+}
+
+func (s *selector) prefetch(pointer ssa.Value) {
+	base, offset := s.withoutConstant(pointer, 0)
+	if !fitsScaled(offset, wordSize) {
+		base, offset = pointer, 0
+	}
+	s.emit(prfm.of(ssa.I64).with(offset), s.Reg(base))
 }
 
 // allocate moves the outgoing area below the new room.

@@ -66,6 +66,7 @@ type window struct {
 	next      uint8
 	compare   recentCompare
 	step      recentStep
+	sum       recentSum
 }
 
 // observe notes an instruction that follows all in the window.
@@ -77,6 +78,9 @@ func (w *window) observe(in inst, regs []mach.Reg) {
 	}
 	if f.effects&codegen.SetsFlags != 0 || w.compare.reads&written != 0 {
 		w.compare = recentCompare{}
+	}
+	if f.effects&codegen.SetsFlags != 0 || in.Traits&mach.ReadsFlags != 0 || w.sum.named&written != 0 {
+		w.sum = recentSum{}
 	}
 	for i := range w.transfers {
 		if t := &w.transfers[i]; t.access != nil {
@@ -175,7 +179,7 @@ func (e *emitter) mergeIntoStep(t transfer) bool {
 		op = t.after
 	}
 	e.replace(step.mark, t.written(), t.in(op).with(step.by), t.data, t.base)
-	e.window.step = recentStep{}
+	e.window.step, e.window.sum = recentStep{}, recentSum{}
 	e.noteEffects(t.in(t.scaled), []mach.Reg{t.data, t.base})
 	return true
 }
@@ -208,7 +212,7 @@ func (e *emitter) emitMerged(in inst, regs []mach.Reg) {
 		e.noteEffects(in, regs)
 	case by != 0:
 		step := recentStep{e.Mark(), regs[0], by}
-		e.emit(in, regs...)
+		e.emitNoted(in, regs)
 		e.window.step = step
 	case in.form().effects&(codegen.SetsFlags|codegen.TestsFlags) == codegen.SetsFlags:
 		compare := recentCompare{encode(in, regs), e.Mark(), mach.SetOf(regs...)}
@@ -216,9 +220,11 @@ func (e *emitter) emitMerged(in inst, regs []mach.Reg) {
 			e.NoteMerged(last.mark, mach.NoReg)
 			return
 		}
-		e.emit(in, regs...)
-		e.window.compare = compare
+		if !e.mergeCompare(in, regs, compare.word) {
+			e.emit(in, regs...)
+			e.window.compare = compare
+		}
 	default:
-		e.emit(in, regs...)
+		e.emitNoted(in, regs)
 	}
 }

@@ -19,8 +19,28 @@ func TestMerging(t *testing.T) {
 		{"store.i64 [p], q; r: i64 = add p, 8; return r", "str x, [x], #8"},
 		{"store.i64 [p - 8], q; r: i64 = add p, -8; return r", "str x, [x, #-8]!"},
 		{"c: i32 = cmp slt, p, q; x: i64 = select c, p, q; y: i64 = select c, q, 0" + sum, "cmp x, x; csel x, x, x, lt; csel x, x, xzr, lt; add x, x, x"},
+		{"x: i64 = add p, q; c: i32 = cmp ult, x, p; y: i64 = select c, p, q" + sum, "adds x, x, x; csel x, x, x, hs; add x, x, x"},
+		{"x: i64 = sub p, q !no_signed_wrap; c: i32 = cmp sgt, x, 0; r: i64 = select c, x, q; return r", "subs x, x, x; csel x, x, x, gt"},
+		{"x: i64 = add p, -1; r: i64 = select x, x, q; return r", "subs x, x, #1; csel x, x, x, ne"},
+		{
+			"x: i64 = load.i64 [p] !no_trap; store.i64 [p + 16], x !no_trap; y: i64 = load.i64 [p + 8] !no_trap; store.i64 [p + 24], y !no_trap; return p",
+			"ldp x, x, [x]; stp x, x, [x, #16]",
+		},
 
 		// These must stay apart.
+		{
+			"x: i64 = load.i64 [p] !no_trap; store.i64 [p + 12], x !no_trap; y: i64 = load.i64 [p + 8] !no_trap; return y",
+			"ldr x, [x]; stur x, [x, #12]; ldr x, [x, #8]",
+		},
+		{
+			"store.i64 [p], q !no_trap; x: i64 = load.i64 [p - 4] !no_trap; store.i64 [p + 8], x !no_trap; return p",
+			"str x, [x]; ldur x, [x, #-4]; str x, [x, #8]",
+		},
+		{"x: i64 = sub p, q; c: i32 = cmp sgt, x, 0; r: i64 = select c, x, q; return r", "sub x, x, x; cmp x, #0; csel x, x, x, gt"},
+		{
+			"c: i32 = cmp slt, p, q; a: i64 = select c, p, q; x: i64 = add a, q; b: i64 = select c, q, x; r: i64 = select x, b, p; return r",
+			"cmp x, x; csel x, x, x, lt; add x, x, x; csel x, x, x, lt; cmp x, #0; csel x, x, x, ne",
+		},
 		{"x: i64 = load.i64 [p]; y: i64 = load.i64 [p + 16]" + sum, "ldr x, [x]; ldr x, [x, #16]; add x, x, x"},
 		{"x: i64 = load.i64 [p + 512]; y: i64 = load.i64 [p + 520]" + sum, "ldr x, [x, #512]; ldr x, [x, #520]; add x, x, x"},
 		{"x: i64 = load.i64 [p] !volatile; y: i64 = load.i64 [p + 8]" + sum, "ldr x, [x]; ldr x, [x, #8]; add x, x, x"},

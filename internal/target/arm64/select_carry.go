@@ -28,11 +28,20 @@ func (s *selector) carried(comparison ssa.Value) (x, y ssa.Value, ok bool) {
 	return sum.Args[0], sum.Args[1], ok && (term == sum.Args[0] || term == sum.Args[1])
 }
 
+// testsCarry reports whether a comparison asks for a carry, which it has then put in the flags.
+func (s *selector) testsCarry(comparison ssa.Value) bool {
+	x, y, ok := s.carried(comparison)
+	if ok {
+		s.emit(cmn.shifted.of(s.Func.Type(x)), s.reg(x), s.reg(y))
+	}
+	return ok
+}
+
 func (s *selector) addTruth(t ssa.Type, other, comparison ssa.Value) mach.VReg {
 	rest, isSum := s.Private(other, ssa.OpAdd)
-	if x, y, ok := s.carried(comparison); ok && isSum {
+	if _, _, ok := s.carried(comparison); ok && isSum {
 		first, second := s.reg(rest.Args[0]), s.reg(rest.Args[1])
-		s.emit(cmn.shifted.of(s.Func.Type(x)), s.reg(x), s.reg(y))
+		s.testsCarry(comparison)
 		return s.define(t, adc.of(t).when(hs), first, second)
 	}
 	r := s.reg(other)

@@ -21,6 +21,8 @@ func (s *selector) test(v ssa.Value) cond {
 	case in.Cond().IsFloat():
 		s.compareFloat(s.Reg(in.Args[0]), in.Args[1])
 		return armbase.Conds[in.Cond()]
+	case s.Merges && s.testsCarry(v):
+		return hs
 	default:
 		return s.compareIntegers(in.Args[0], in.Args[1], in.Cond())
 	}
@@ -65,12 +67,23 @@ func (s *selector) testBits(v ssa.Value) {
 		s.emit(op, x, y)
 		return
 	}
-	s.emit(cmp.imm.of(s.Func.Type(v)), s.reg(v))
+	s.compareWithZero(v)
+}
+
+// compareWithZero is for a test that any sum which makes v can do as well.
+func (s *selector) compareWithZero(v ssa.Value) {
+	op := cmp.imm.of(s.Func.Type(v))
+	op.Cond = signAndZero
+	s.emit(op, s.reg(v))
 }
 
 func (s *selector) compareIntegers(x, y ssa.Value, relation ssa.Cond) cond {
 	if relation <= ssa.Ne && s.IsConst(y, 0) {
 		s.testBits(x)
+		return armbase.Conds[relation]
+	}
+	if in := s.Func.Inst(x); relation.IsSigned() && s.IsConst(y, 0) && (in.Op == ssa.OpAdd || in.Op == ssa.OpSub) && in.Flags&ssa.FlagNoSignedWrap != 0 {
+		s.compareWithZero(x)
 		return armbase.Conds[relation]
 	}
 	if s.foldsBetter(x, y) {
@@ -90,7 +103,11 @@ func (s *selector) compareFloat(x mach.VReg, y ssa.Value) {
 }
 
 // boolean makes 0 or 1 of a test. cset writes the whole register, so nothing is left to extend.
-func (s *selector) boolean(ssa.Inst) mach.VReg {
+func (s *selector) boolean(in ssa.Inst) mach.VReg {
+	if in.Op == ssa.OpCmp && in.Cond() == ssa.SLt && s.IsConst(in.Args[1], 0) {
+		t := s.Func.Type(in.Args[0])
+		return s.define(ssa.I32, shifts[lsr].byImm.of(t).with(int64(t.Bits()-1)), s.reg(in.Args[0]))
+	}
 	return s.define(ssa.I32, cset.of(ssa.I32).when(s.test(s.Current())))
 }
 

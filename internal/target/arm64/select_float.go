@@ -1,6 +1,8 @@
 package arm64
 
 import (
+	"math"
+
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
 	"github.com/honejit/hone/internal/ssa"
@@ -28,8 +30,8 @@ func addFloatRules() {
 
 	rules.Add(toFloats(scvtf, sxtl), ssa.OpFromSigned, ssa.OpVFromSigned)
 	rules.Add(toFloats(ucvtf, uxtl), ssa.OpFromUnsigned, ssa.OpVFromUnsigned)
-	rules.Add(toIntegers(fcvtzs, sqxtn), ssa.OpToSigned, ssa.OpToSignedSat, ssa.OpVToSignedSat)
-	rules.Add(toIntegers(fcvtzu, uqxtn), ssa.OpToUnsigned, ssa.OpToUnsignedSat, ssa.OpVToUnsignedSat)
+	rules.Add(toIntegers(fcvtzs, fcvtzsFixed, sqxtn), ssa.OpToSigned, ssa.OpToSignedSat, ssa.OpVToSignedSat)
+	rules.Add(toIntegers(fcvtzu, fcvtzuFixed, uqxtn), ssa.OpToUnsigned, ssa.OpToUnsignedSat, ssa.OpVToUnsignedSat)
 }
 
 // copySign moves the sign down, and inserts it back above the other bits. That needs no mask.
@@ -75,9 +77,24 @@ func toFloats(convert conversion, widen halves) rule {
 	}
 }
 
-func toIntegers(convert conversion, narrow halves) rule {
+// scaledUp returns a float and a power of two, if v is their private product. That is exact unless it overflows, and then a conversion saturates anyway.
+func (s *selector) scaledUp(v ssa.Value) (x ssa.Value, power int64, ok bool) {
+	product, ok := s.Private(v, ssa.OpFMul)
+	if !ok || s.Func.Inst(product.Args[1]).Op != ssa.OpConst {
+		return ssa.NoValue, 0, false
+	}
+	fraction, exponent := math.Frexp(armbase.FloatValue(s.Func.Inst(product.Args[1]).Imm, uint8(product.Type.Size())))
+	power = int64(exponent - 1)
+	return product.Args[0], power, fraction == 0.5 && 0 < power && power <= maxFractionBits
+}
+
+func toIntegers(convert, fixedPoint conversion, narrow halves) rule {
 	return func(s *selector, in ssa.Inst) mach.VReg {
-		from, x := s.Func.Type(in.Args[0]), s.Reg(in.Args[0])
+		from := s.Func.Type(in.Args[0])
+		if x, power, ok := s.scaledUp(in.Args[0]); ok && !in.MayTrap() {
+			return s.define(in.Type, fixedPoint.of(in.Type, from).with(power), s.Reg(x))
+		}
+		x := s.Reg(in.Args[0])
 		if in.MayTrap() {
 			s.checkRange(x, from, s.ConversionRange(in))
 		}

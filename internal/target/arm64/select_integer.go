@@ -49,6 +49,12 @@ func (s *selector) add(in ssa.Inst) mach.VReg {
 			}
 		}
 	}
+	if place, ok := s.InFrame(x); ok {
+		if n, ok := s.SignedConst(y); ok && fitsArithmetic(n) {
+			place.Offset += int(n)
+			return s.frameAddress(place)
+		}
+	}
 	if n, ok := s.SignedConst(y); ok && fitsTwice(n) && !s.HoistsConstants() {
 		return s.addTwice(t, x, n)
 	}
@@ -90,7 +96,7 @@ func (s *selector) sub(in ssa.Inst) mach.VReg {
 // product returns the instruction of v, if it is a private one that needs the multiplier.
 func (s *selector) product(v ssa.Value) (ssa.Inst, bool) {
 	in, ok := s.Private(v, ssa.OpMul)
-	return in, ok && armbase.ShiftAndAdd(s.Func, in.Args[1]) == 0
+	return in, ok && s.Vanishes(v) && armbase.ShiftAndAdd(s.Func, in.Args[1]) == 0
 }
 
 // mul shifts and adds where two instructions do, since a product of 64 bits holds the multiplier for three cycles.

@@ -54,7 +54,32 @@ func (s *selector) extractLane(in ssa.Inst) mach.VReg {
 	case in.Part.IsFloat():
 		op = op.as(dupScalar)
 	}
+	if x, ok := s.summed(in.Args[0], in.Part); ok {
+		return s.define(in.Type, op.with(0), s.vector(addv.of(in.Part), s.Reg(x)))
+	}
 	return s.define(in.Type, op.with(int64(in.Imm)), s.Reg(in.Args[0]))
+}
+
+// summed returns x if each lane of v is the sum of all those of x, found by adding lanes ever less far apart.
+func (s *selector) summed(v ssa.Value, lane ssa.Type) (x ssa.Value, ok bool) {
+	f := s.Func
+	for distance := lane.Size(); distance < ssa.V128.Size(); distance *= 2 {
+		sum := f.Inst(v)
+		if sum.Op != ssa.OpVAdd || sum.Part != lane {
+			return ssa.NoValue, false
+		}
+		v = sum.Args[0]
+		swap := f.Inst(sum.Args[1])
+		if swap.Op != ssa.OpShuffle || swap.Args[0] != v {
+			return ssa.NoValue, false
+		}
+		for i, source := range f.Vectors[swap.Imm] {
+			if int(source) != i^distance {
+				return ssa.NoValue, false
+			}
+		}
+	}
+	return v, lane < ssa.I64
 }
 
 func (s *selector) replaceLane(in ssa.Inst) mach.VReg {

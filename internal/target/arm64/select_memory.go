@@ -96,7 +96,12 @@ func (s *selector) address(a *access, v ssa.Value) address {
 }
 
 func (s *selector) sumOf(a *access, t terms) address {
-	at := s.pointedTo(t.base)
+	var at address
+	if s.Func.Inst(t.base).Op == ssa.OpSlotAddr && t.index != ssa.NoValue && t.offset == 0 && s.HoistsConstants() {
+		at.base = s.HoistedAddress(t.base) // no mode has both an index and the slot's offset
+	} else {
+		at = s.pointedTo(t.base)
+	}
 	if at.Imm += t.offset; t.index != ssa.NoValue {
 		o := s.index(t.index, a.in(a.scaled).log2Size())
 		at.inst, at.index = at.by(o.modifier, o.count), s.reg(o.value)
@@ -227,9 +232,6 @@ func (s *selector) clearsByPair(data ssa.Value) bool {
 
 func (s *selector) store(ssa.Inst) {
 	a, data := s.stored(s.Current())
-	if s.clearsByPair(data) {
-		return
-	}
 	if a.paired != 0 {
 		var earlier ssa.Value
 		if partner, ok := s.PairStore(func(v ssa.Value) bool {
@@ -241,5 +243,7 @@ func (s *selector) store(ssa.Inst) {
 			return
 		}
 	}
-	s.storeAt(a, s.regOrZero(data), s.address(a, s.Current()))
+	if !s.clearsByPair(data) {
+		s.storeAt(a, s.regOrZero(data), s.address(a, s.Current()))
+	}
 }

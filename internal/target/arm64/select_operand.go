@@ -27,7 +27,7 @@ func (s *selector) constantShift(in ssa.Inst) (operand, bool) {
 
 // shifted takes a private shift off v, if its modifier is last or one before it.
 func (s *selector) shifted(v ssa.Value, last modifier) operand {
-	if o, ok := s.constantShift(*s.Func.Inst(v)); ok && o.modifier <= last && s.IsPrivate(v) {
+	if o, ok := s.constantShift(*s.Func.Inst(v)); ok && o.modifier <= last && s.Vanishes(v) {
 		return o
 	}
 	return operand{value: v}
