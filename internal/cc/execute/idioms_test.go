@@ -46,17 +46,20 @@ func (g idioms) run(bits int) uint64 {
 // accesses returns loads and stores near each other, through pointers that overlap and that move.
 func (g idioms) accesses() string {
 	t := []string{"int", "long", "float", "double", "char"}[g.IntN(5)]
-	text := fmt.Sprintf("%s m[64], *p = m + 28 + (x & 1), *q = m + 28 + (y & 3), a = 1, b = 2; for (int i = 0; i < 64; i++) m[i] = i; for (int i = x & 1; i < 3; i++) { ", t)
+	text := fmt.Sprintf("%s m[64], n[3] = {3, 4, 5}, *p = m + 28 + (x & 1), *q = m + 28 + (y & 3), a = 1, b = 2; for (int i = 0; i < 64; i++) m[i] = i; for (int i = x & 1; i < 3; i++) { ", t)
 	for range 3 + g.IntN(6) {
-		statement := []string{"V = P[N];", "P[N] = V;", "V += P[N] - P[N];", "P[N] = V, P[N] = V;", "V = *P++;", "*--P = V;", "P[N] = 0;"}[g.IntN(7)]
-		for _, c := range statement {
-			if choices, ok := map[rune]string{'V': "ab", 'P': "ppq", 'N': "012"}[c]; ok {
+		statements := []string{
+			"V = P[N];", "P[N] = V;", "V += P[N] - P[N];", "P[N] = V, P[N] = V;", "V = *P++;", "*--P = V;", "P[N] = 0;",
+			"A[N] = A[N] + 1, A[N] = A[N] - 1;", "A[0] += A[N], A[1] += A[N];",
+		}
+		for _, c := range statements[g.IntN(len(statements))] {
+			if choices, ok := map[rune]string{'V': "ab", 'P': "ppq", 'A': "mnp", 'N': "012"}[c]; ok {
 				c = rune(choices[g.IntN(len(choices))])
 			}
 			text += string(c)
 		}
 	}
-	return text + " } mix(m, sizeof m); return a * 3 + b;"
+	return text + " } mix(m, sizeof m), mix(n, sizeof n); return a * 3 + b;"
 }
 
 func (g idioms) body() string {
