@@ -14,17 +14,19 @@ import (
 
 // boundFunc is a function whose type has been checked against a struct of arguments and a result.
 type boundFunc[Args, R any] struct {
-	entry  engine.Entry
-	frozen []int     // the arguments that must be copied for each call
-	frames sync.Pool // of *frame[Args, R]
+	program *Program
+	address uint64    // of its entry thunk
+	frozen  []int     // the arguments that must be copied for each call
+	frames  sync.Pool // of *frame[Args, R]
 }
 
 // frame is what generated code reads its arguments from. It lies in the heap, so
 // whatever the arguments refer to does too, where it neither moves nor is freed.
 type frame[Args, R any] struct {
-	args   Args
-	result R
-	copies []reflect.Value // a slice for each frozen argument
+	shortcut engine.Shortcut
+	args     Args
+	result   R
+	copies   []reflect.Value // a slice for each frozen argument
 }
 
 func bind[Args, R any](p *Program, name string) (*boundFunc[Args, R], error) {
@@ -38,7 +40,7 @@ func bind[Args, R any](p *Program, name string) (*boundFunc[Args, R], error) {
 	if f.Result == nil {
 		return nil, fmt.Errorf("function %q is %v, which Go cannot call", name, f.IR.Signature)
 	}
-	bound := &boundFunc[Args, R]{entry: engine.Entry{Program: p.code, Address: p.code.Address(p.unit.Entry(f)), Host: (*dispatcher)(p)}}
+	bound := &boundFunc[Args, R]{program: p, address: p.code.Address(p.unit.Entry(f))}
 	want, args := built.Signature{Result: built.TypeOf(reflect.TypeFor[R]())}, reflect.TypeFor[Args]()
 	for i := range args.NumField() {
 		t := built.TypeOf(args.Field(i).Type)
@@ -49,7 +51,7 @@ func bind[Args, R any](p *Program, name string) (*boundFunc[Args, R], error) {
 	if !f.Equal(want) {
 		return nil, fmt.Errorf("function %q is %v, not %v", name, f.Signature, want)
 	}
-	if bound.entry.Address == 0 {
+	if bound.address == 0 {
 		return nil, ErrClosed
 	}
 	return bound, nil
@@ -62,11 +64,12 @@ func (b *boundFunc[Args, R]) call(ctx context.Context, args *Args) (result R, er
 	f, _ := b.frames.Get().(*frame[Args, R])
 	if f == nil {
 		f = new(frame[Args, R])
+		f.shortcut.Init(b.program.code, (*dispatcher)(b.program))
 	}
 	if f.args = *args; b.frozen != nil {
 		f.freeze(b.frozen)
 	}
-	if err = b.entry.Call(ctx, native.AddressOf(&f.args), native.AddressOf(&f.result), 0); err == nil {
+	if err = f.shortcut.Call(ctx, b.address, native.AddressOf(&f.args), native.AddressOf(&f.result)); err == nil {
 		result = f.result
 	} else {
 		err = publicError(err)
@@ -104,6 +107,9 @@ func (d *dispatcher) Unwind() {}
 
 // Paused implements [engine.EntryHost].
 func (d *dispatcher) Paused() {}
+
+// Detoured implements [engine.ShortcutHost].
+func (d *dispatcher) Detoured() {}
 
 // Dispatch implements [engine.Host].
 func (d *dispatcher) Dispatch(call *engine.Call, symbol, args, result uint64) (uint64, error) {

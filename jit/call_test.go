@@ -215,3 +215,23 @@ func sum(x: i16, y: i16) -> (i16) {
 		wantEqual(t, errorOf(jit.Func2[int16, int16, int16](p, "divide")) != nil, true)
 	})
 }
+
+// A goroutine that calls often enters by a gate.
+func TestFrequentCallsTrapAndSeeClose(t *testing.T) {
+	var m ir.Module
+	f := m.Func("at", ir.Int, ir.SliceOf(ir.Int), ir.Int)
+	f.Return(f.Index(f.Param(0), f.Param(1)))
+	inEachMode(t, &m, func(t *testing.T, p *jit.Program) {
+		at, items := must(jit.Func2[[]int, int, int](p, "at")), []int{5, 6}
+		for i := range 30_000 {
+			if got, err := at(t.Context(), items, i%2); got != items[i%2] || err != nil {
+				t.Fatalf("call %d gave %d, %v", i, got, err)
+			}
+			if i%1000 == 0 && errorOf(at(t.Context(), items, 2)) == nil {
+				t.Fatalf("call %d did not trap", i)
+			}
+		}
+		wantError(t, p.Close(), nil)
+		wantError(t, errorOf(at(t.Context(), items, 0)), jit.ErrClosed)
+	})
+}

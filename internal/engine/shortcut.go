@@ -1,14 +1,17 @@
 package engine
 
 import (
+	"cmp"
+	"context"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/honejit/hone/internal/abi"
 	"github.com/honejit/hone/internal/native"
 )
 
-// Shortcut keeps a [native.Gate] to a function that runs under a lock of its host's.
-// The program must not be closed while that lock is held.
+// Shortcut keeps a [native.Gate] to a function. If that runs under a lock of its host's, which keeps the program
+// from being closed, the host opens the gate and passes through it. Otherwise it uses [Shortcut.Call].
 //
 // A pass neither begins a [Call] nor defers its end. That is made up for each time
 // that the guest turns to Go after all, so a function that does so often gets no gate again.
@@ -42,6 +45,7 @@ func (s *Shortcut) Gate() *native.Gate { return s.gate.Load() }
 func (s *Shortcut) Wanted() bool { return !s.useless && s.gate.Load().Stale() }
 
 // Open makes a gate for a goroutine that holds the lock by a permit, if it has one for its thread too and is in no call.
+// Without a lock that permit is nil.
 func (s *Shortcut) Open(lock *native.Permit, callee native.Callee) {
 	self := native.Goroutine()
 	slot := threads.slotOf(self)
@@ -56,10 +60,27 @@ func (s *Shortcut) Open(lock *native.Permit, callee native.Callee) {
 	}
 	callee.Version = &s.program.moves
 	gate := native.Gate{
-		Permits: [...]*native.Permit{lock, permit}, Callee: callee,
+		Permits: [...]*native.Permit{cmp.Or(lock, permit), permit}, Callee: callee,
 		Activation: &t.outermost.activation, SP: t.stack.Top(), Owner: s,
 	}
 	s.gate.Store(gate.Open())
+}
+
+// Call is [Entry.Call] for one goroutine at a time, which always gives it the same address and arguments.
+func (s *Shortcut) Call(ctx context.Context, address, a0, a1 uint64) (err error) {
+	running, gate := s.program.code.Load(), s.Gate()
+	switch _, _, _, passage := gate.Pass()(ctx, 0, 0, 0, 0, 0, 0, running == nil || native.PreemptionLost()); passage {
+	case native.Detoured:
+		err = EndDetour(gate)
+	case native.Refused:
+		if s.Wanted() {
+			s.Open(nil, native.Callee{Thunk: address, Pinned: [2]uint64{a0}, Code: a1, Current: s.program.Moves()})
+		}
+		entry := Entry{s.program, address, s.host}
+		err = entry.Call(ctx, a0, a1, 0)
+	}
+	runtime.KeepAlive(running)
+	return err
 }
 
 // EndDetour ends the call of a pass that was [native.Detoured]. The host's lock stays held.
