@@ -1,4 +1,4 @@
-//go:build !race
+//go:build !race && !go1.28
 
 package native
 
@@ -6,6 +6,7 @@ import "unsafe"
 
 // routine is the address of code. Called as a func value, assembly has its arguments and results
 // in registers. Declared as a function, it would have them in memory, and take 2 ns longer.
+// Go may change those registers, so the build tags name the releases that this was tested with.
 type routine = uint64
 
 // passRoutine is filled in by the assembler.

@@ -1,4 +1,4 @@
-//go:build !race
+//go:build !race && !go1.28
 
 #include "go_asm.h"
 #include "textflag.h"
