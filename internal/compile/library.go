@@ -71,6 +71,9 @@ func (l *library) stock(w *worker, symbol ssa.Symbol) *opt.Body {
 			}
 		}
 		if early, _ := w.stagesOf(symbol); w.runPasses(symbol, early, nil) == nil {
+			if w.ir.Entries > 0 {
+				w.context.Weigh()
+			}
 			entry.body = opt.NewBody(&w.ir, l.describe(symbol).Traits)
 		}
 	})

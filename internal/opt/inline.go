@@ -26,6 +26,8 @@ const (
 	MaxCalleeSize = 600
 	// busyCalls is how often a profile must have seen a call made, for it to be busy.
 	busyCalls = 20_000
+	// maxBusyWork is the instructions that a callee may run each time, for the call to be a part of its cost that matters.
+	maxBusyWork = 200
 	// maxForcedGrowth stops functions that must be inlined, and call each other twice over, from filling memory.
 	maxForcedGrowth = 1 << 18
 	// Slots are not shared, so inlining must not make the frames of a deep recursion much larger.
@@ -41,7 +43,7 @@ const (
 // ends. A call is inlined if the callee insists; if little is left of the callee
 // once the constant arguments are put in; if somewhat more is left, but the call
 // is in a loop or the callee is declared inline; or if it is the callee's only call.
-// A profile lets a busy call grow its caller more, and one that was never made less.
+// A profile lets a busy call of a callee that soon returns grow its caller more, and one that was never made less.
 // The calls that gain most for their size are the first to share the growth budget.
 //
 // A call that stays is marked if its callee writes no memory. Positions keep
@@ -287,6 +289,9 @@ func (p *inliner) judge(site *callSite) {
 	f, body, args := p.f, site.body, p.f.Args(site.call)
 	weight, saved, hot := f.Block(f.Home[site.call]).Weight, callCost+len(args), hotLimit.Value(p.Settings)
 	limit, reason := p.allowance(site.call)
+	if body.work > maxBusyWork {
+		limit = min(limit, max(hot, p.smallGrowth()))
+	}
 	site.growth = p.estimator.sizeWith(body, f, args, saved+max(limit, hot)) - saved
 	switch {
 	case site.growth <= 0:

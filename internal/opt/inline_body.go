@@ -24,12 +24,13 @@ type Body struct {
 	order         []ssa.Block // in reverse postorder
 	traits        ssa.FuncTraits
 	size, frame   int
-	obstacle      string // why it cannot be inlined
+	work          float32 // the instructions that a call runs, if there is a profile
+	obstacle      string  // why it cannot be inlined
 	usesPinned    bool
 	writesNothing bool // but its own slots
 }
 
-// NewBody copies and describes a function in SSA form.
+// NewBody copies and describes a function in SSA form. If it has a profile, its blocks must have their weights.
 func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 	f.SettleDebug()
 	body := &Body{Func: f.Clone(), order: slices.Clone(f.Dominators().Order), traits: traits, size: sizeOf(f), writesNothing: true}
@@ -59,7 +60,9 @@ func NewBody(f *ssa.Func, traits ssa.FuncTraits) *Body {
 	}
 	for _, b := range body.order {
 		for _, v := range f.Block(b).Insts {
-			body.describe(v)
+			if body.describe(v); f.Entries > 0 {
+				body.work += f.Block(b).Weight * float32(costOf(f, v))
+			}
 			note(f.Args(v))
 		}
 		for _, e := range f.Block(b).Succs {

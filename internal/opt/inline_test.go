@@ -150,3 +150,35 @@ func TestPositionsKeepTheirCalls(t *testing.T) {
 		t.Errorf("got %q, want %q", chains, want)
 	}
 }
+
+// A busy call of a large function is inlined only if little of that function runs each time.
+func TestBusyCallsOfLongWorkStay(t *testing.T) {
+	var work strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&work, "store.i32 [p + %d], c\n", 4*i)
+	}
+	for odds, want := range map[float32]int{0.1: 1, 0.9: 0} {
+		funcs, err := irtext.Parse("func callee(p: i64, c: i32) {\nbranch c, long, done\nlong:\n" + work.String() + `jump done
+			done:
+				return
+			}
+			func caller(p: i64, c: i32) {
+				call @callee(p, c)
+				return
+			}`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		callee, caller, c := funcs[0], funcs[1], newContext(t)
+		callee.Entries, caller.Entries = 1e6, 1e6
+		ways := callee.Block(ssa.Entry).Succs
+		callee.Edge(ways[0]).Odds, callee.Edge(ways[1]).Odds = odds, 1-odds
+		c.Func = callee
+		c.Weigh()
+		c.Library = library{funcs, []*opt.Body{opt.NewBody(callee, 0)}, 1}
+		run(t, c, caller, "inline")
+		if got := metric(t, c.Record, "calls_inlined"); got != want {
+			t.Errorf("%d calls inlined, want %d, if the long way has odds of %v", got, want, odds)
+		}
+	}
+}
