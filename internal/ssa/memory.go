@@ -49,7 +49,7 @@ func (f *Func) IsMemoryLength(v Value) bool {
 // IsPinnedBase reports whether v loads the start of the function's [Memory], and a register has that too.
 func (f *Func) IsPinnedBase(v Value) bool {
 	in, m := f.Inst(v), &f.Memory
-	return m.BaseRegister != 0 && in.Op == OpLoad && in.Imm == AccessImm(m.BaseOffset, m.LengthRegion)
+	return m.BaseRegister != 0 && in.Op == OpLoad && in.Part == f.Pointer && in.Imm == AccessImm(m.BaseOffset, m.LengthRegion)
 }
 
 // MemoryLength returns the length of the [Memory], as an i64. Unless that is fixed, it has emit add the instructions that load it.
