@@ -24,7 +24,7 @@ func SinkPolls(c *Context) {
 	f, l := c.Func, &c.loops
 	entry := f.Block(ssa.Entry)
 	place := slices.IndexFunc(entry.Insts, isPoll(f))
-	if place < 0 {
+	if place < 0 || f.Signature.Convention != ssa.ConventionHone { // where a poll is an error, which selection reports
 		return
 	}
 	poll := entry.Insts[place]
