@@ -1,7 +1,7 @@
 package amd64
 
 import (
-"math"
+	"math"
 
 	"github.com/honejit/hone/internal/codegen"
 	"github.com/honejit/hone/internal/codegen/mach"
